@@ -1,0 +1,1 @@
+"""From text to tokens, syntax and mentions. Each language has a subpackage."""

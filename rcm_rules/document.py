@@ -1,0 +1,118 @@
+"""Documents, and the chains that a key or a response lays over them.
+
+Offsets count characters of the text, end exclusive. A `Document` holds no coreference, so
+whatever is handed one cannot read the key.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Span = tuple[int, int]
+KINDS = ("name", "nominal", "pronoun")
+
+
+@dataclass(slots=True)
+class Tokens:
+    """The words of a document, as parallel columns. A column that is not known is None."""
+
+    word: list[str]
+    start: list[int]
+    end: list[int]
+    sentence: list[int]  # counts from 0 and never falls
+    lemma: list[str] | None = None
+    upos: list[str] | None = None
+    xpos: list[str] | None = None
+    feats: list[str] | None = None  # as in CoNLL-U, "" for none
+    parent: list[int] | None = None  # the governor's index in these columns, -1 for a root
+    deprel: list[str] | None = None  # Universal Dependencies
+    speaker: list[str] | None = None  # "" for none
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+
+@dataclass(slots=True)
+class Mention:
+    id: str
+    start: int
+    end: int
+    head: Span | None = None  # of a name, the whole name
+    kind: str | None = None  # one of KINDS
+    type: str | None = None
+    # Set on a modifier that only serves as a relation's argument: "Syria" for "Syrian".
+    stands_for: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Relation:
+    type: str
+    arg1: str  # a mention's id
+    arg2: str
+    subtype: str | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return f"{self.type}/{self.subtype}" if self.subtype else self.type
+
+
+@dataclass(slots=True)
+class Document:
+    """A text and what is known of it. None means not given; an empty list means there are none."""
+
+    id: str
+    text: str
+    tokens: Tokens | None = None
+    mentions: list[Mention] | None = None
+    relations: list[Relation] | None = None
+    zeros: list[Span] | None = None  # predicates whose subject is omitted
+    extra: dict[str, Any] = field(default_factory=dict)  # unknown JSON keys, passed through
+    layout: Any = None  # what a reader keeps for its own writer; nothing else may look inside
+    path: str | None = None  # where it was read, for messages
+    line: int | None = None
+
+
+class Reason(NamedTuple):
+    """A rule that fired on a pair, and what it added to the log-odds if it is evidence."""
+
+    rule: str
+    verdict: str
+    weight: float | None = None
+
+
+class Link(NamedTuple):
+    """A candidate antecedent with its scores, from 0 to 1, before and after rescoring."""
+
+    antecedent: str
+    first_pass_score: float | None = None
+    score: float | None = None
+    rules: tuple[Reason, ...] = ()
+
+
+class Entity(NamedTuple):
+    id: str
+    name: str
+    type: str | None
+    aliases: tuple[str, ...] = ()
+    known_id: str | None = None  # from the user's list of known entities
+
+
+@dataclass(slots=True)
+class Chains:
+    """Coreference over a document's mentions: a key, or a system's response."""
+
+    entity: dict[str, str] = field(default_factory=dict)  # by mention id; absent means unknown
+    links: dict[str, Link] = field(default_factory=dict)  # by the anaphor's id
+    # The best candidate that the rules turned down, for a mention that they left unlinked.
+    rejected: dict[str, Link] = field(default_factory=dict)
+    entities: list[Entity] = field(default_factory=list)
+    zeros: dict[Span, str | None] = field(default_factory=dict)  # None: outside the text
+
+
+@dataclass(slots=True)
+class Record:
+    """What a reader yields and a writer takes."""
+
+    document: Document
+    chains: Chains = field(default_factory=Chains)

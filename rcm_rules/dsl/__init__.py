@@ -1,0 +1,1 @@
+"""The rule language: parsing, checking, layering and formatting of .rcm files."""

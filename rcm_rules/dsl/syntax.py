@@ -1,0 +1,175 @@
+"""The syntax tree of a rule file. Nodes compare by meaning, not by where they stand."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Verdict = Literal["more_likely", "less_likely", "always", "never"]
+PRIOR_WEIGHT = 2.0
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Node:
+    place: Place | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    """A dotted attribute of the registry, a named test or a word list."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Constant(Node):
+    value: str | float | bool
+
+
+@dataclass(frozen=True)
+class WordList(Node):
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Compare(Node):
+    left: "Name | Constant"
+    operator: str  # == != < <= > >=
+    right: "Name | Constant"
+
+
+@dataclass(frozen=True)
+class In(Node):
+    """`anaphor.head in titles`: a string is one of the words."""
+
+    value: Name
+    words: WordList | Name
+
+
+@dataclass(frozen=True)
+class Has(Node):
+    """`anaphor has temporal`: one of the words or phrases occurs in a mention."""
+
+    mention: Name
+    words: WordList | Name
+
+
+@dataclass(frozen=True)
+class Matches(Node):
+    """`anaphor.text matches "^the "`: a regular expression is found in a string."""
+
+    value: Name
+    pattern: str
+
+
+@dataclass(frozen=True)
+class RelationIs(Node):
+    """`relation is "EMP-ORG/Employ-Executive" as arg1`. A bare type covers its subtypes."""
+
+    relation: Name  # antecedent.relation, anaphor.relation, or relation for both
+    label: str
+    role: str | None = None  # arg1 or arg2: which argument the mention is
+
+
+@dataclass(frozen=True)
+class Not(Node):
+    operand: "Condition"
+
+
+@dataclass(frozen=True)
+class And(Node):
+    operands: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class Or(Node):
+    operands: tuple["Condition", ...]
+
+
+Condition = Name | Constant | Compare | In | Has | Matches | RelationIs | Not | And | Or
+
+
+@dataclass(frozen=True)
+class Evidence(Node):
+    correct: int
+    applicable: int
+    digest: str | None = None  # of the rule as it was measured, to tell when this is stale
+
+
+@dataclass(frozen=True)
+class Example(Node):
+    """`example fires "[Ina] left. [She] ran."`, with the pair in square brackets."""
+
+    expectation: Literal["fires", "silent", "links", "apart"]
+    text: str
+    known_gap: bool = False
+
+
+@dataclass(frozen=True)
+class Rule(Node):
+    name: str
+    when: Condition
+    verdict: Verdict
+    weight: float | None = None
+    evidence: Evidence | None = None
+    origin: str | None = None  # `from TEMPLATE`: the miner wrote it
+    pinned: bool = False
+    heuristic: bool = False  # of the first pass: `always` sets its score to 1, `never` to 0
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def positive(self) -> bool:
+        return self.verdict in ("more_likely", "always")
+
+    @property
+    def decides(self) -> bool:
+        return self.verdict in ("always", "never") and not self.heuristic
+
+    @property
+    def effect(self) -> float:
+        """What the rule adds to a pair's log-odds. The verdict gives the sign."""
+        if self.verdict in ("always", "never"):
+            return 0.0
+        size = PRIOR_WEIGHT if self.weight is None else abs(self.weight)
+        return size if self.positive else -size
+
+
+@dataclass(frozen=True)
+class Template(Node):
+    """A pattern for the miner. It never fires itself."""
+
+    name: str
+    when: Condition
+    verdict: Verdict
+    for_each_relation: bool = False
+    refinements: tuple[Name, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+
+@dataclass(frozen=True)
+class Test(Node):
+    name: str
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Words(Node):
+    name: str
+    words: WordList
+
+
+@dataclass(frozen=True)
+class Import(Node):
+    path: str
+
+
+@dataclass(frozen=True)
+class Disable(Node):
+    name: str
+
+
+Statement = Rule | Template | Test | Words | Import | Disable

@@ -1,0 +1,1 @@
+"""Relations between mentions: ontologies, label mappings and taggers."""

@@ -1,0 +1,23 @@
+"""What the engine asks of a relation tagger. Documents come analysed and are left unchanged."""
+
+from collections.abc import Sequence, Set
+from typing import Protocol
+
+from rcm_rules.document import Document, Mention, Relation
+
+
+class RelationTagger(Protocol):
+    def modifiers(self, document: Document) -> list[Mention]:
+        """Possible arguments that are not yet mentions, each with `stands_for` and a new id.
+
+        The engine adds them to the document before it calls `tag`.
+        """
+
+    def tag(
+        self, documents: Sequence[Document], coreferent: Sequence[Set[tuple[str, str]]]
+    ) -> list[list[Relation]]:
+        """The relations of each document.
+
+        `coreferent` holds, by document, the pairs of mention ids within a sentence, in both
+        orders, that the first pass scored above its threshold.
+        """

@@ -1,0 +1,46 @@
+"""One trained part of a model on disk: NAME.json for settings, NAME.npz for arrays."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.files import writing
+
+FORMAT_VERSION = 1
+
+
+def save_part(
+    folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, Any] | None = None
+) -> None:
+    if arrays:
+        np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **arrays)
+    content = {"format_version": FORMAT_VERSION, "arrays": sorted(arrays or ()), **settings}
+    with writing(folder / f"{name}.json") as stream:
+        stream.write(json.dumps(content, ensure_ascii=False) + "\n")
+
+
+def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The settings and arrays that `save_part` was given."""
+    path = folder / f"{name}.json"
+    try:
+        settings = json.loads(path.read_bytes())
+        version = settings.pop("format_version")
+        if version > FORMAT_VERSION:
+            message = f"the model has format version {version}; this rcm reads {FORMAT_VERSION}"
+            raise RcmError(Diagnostic(message, str(path), 1, hint="upgrade rcm"))
+        if not (names := settings.pop("arrays")):
+            return settings, {}
+        path = folder / f"{name}.npz"
+        with path.open("rb") as stream, np.load(stream) as stored:
+            return settings, {key: stored[key] for key in names}
+    except FileNotFoundError:
+        raise RcmError(Diagnostic("this file of the model is missing", str(path), 1)) from None
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        message = "the model file is damaged or cut short"
+        raise RcmError(Diagnostic(message, str(path), 1, hint="copy or train it again")) from None
