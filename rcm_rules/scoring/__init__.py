@@ -1,0 +1,19 @@
+"""Scoring a response against a key, comparing two responses, and sorting their errors."""
+
+from rcm_rules.scoring.mistakes import CAUSES, Mistake, find_mistakes
+from rcm_rules.scoring.scores import METRICS, Score, Scores, score
+from rcm_rules.scoring.significance import Interval, SignTest, paired_bootstrap, sign_test
+
+__all__ = [
+    "CAUSES",
+    "METRICS",
+    "Interval",
+    "Mistake",
+    "Score",
+    "Scores",
+    "SignTest",
+    "find_mistakes",
+    "paired_bootstrap",
+    "score",
+    "sign_test",
+]
