@@ -1,0 +1,236 @@
+"""Attributes of what the first pass believes: its scores, and the entities that it built.
+
+To judge a link without assuming it, the antecedent's entity is taken as it stood before the
+anaphor, and the anaphor's as the anaphor and the later mentions that hang from it.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rcm_rules.attributes.mention import CATEGORIES, GENDERS, NUMBERS
+from rcm_rules.attributes.pair import clash
+from rcm_rules.attributes.registry import Attribute, Type, register, registrar
+from rcm_rules.pairs.columns import pack, reduce_runs, run_starts, running_total
+from rcm_rules.pairs.odds import probability
+
+if TYPE_CHECKING:
+    from rcm_rules.pairs.table import PairTable
+
+first_pass = registrar("First pass", after_first_pass=True)
+entities = registrar("Entities", after_first_pass=True)
+SCORES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)
+SIZES = (2, 3, 5, 10)
+
+
+@first_pass(Type.NUMBER, steps=SCORES)
+def score(pairs: "PairTable") -> np.ndarray:
+    """The first pass's score for the pair, from 0 to 1."""
+    return probability(pairs.beliefs.log_odds)
+
+
+@first_pass(Type.NUMBER, steps=SCORES)
+def model_score(pairs: "PairTable") -> np.ndarray:
+    """The model's own score, whatever heuristics or given chains say."""
+    return probability(pairs.beliefs.model_log_odds)
+
+
+@first_pass(Type.NUMBER, steps=SCORES)
+def best_score(pairs: "PairTable") -> np.ndarray:
+    """The highest `score` among the anaphor's candidates."""
+    return reduce_runs(np.maximum, pairs.column("score"), pairs.edges, 0)[pairs.anaphor]
+
+
+@first_pass()
+def first_choice(pairs: "PairTable") -> np.ndarray:
+    """The first pass linked the anaphor to this antecedent."""
+    return pairs.beliefs.antecedent[pairs.anaphor] == pairs.antecedent
+
+
+@first_pass()
+def same_entity(pairs: "PairTable") -> np.ndarray:
+    """The first pass put them in one entity."""
+    entity = pairs.beliefs.entity
+    return entity[pairs.anaphor] == entity[pairs.antecedent]
+
+
+@first_pass(Type.NUMBER, "antecedent.link_score", steps=(0.01, 0.7, 0.9))
+def antecedent_link_score(pairs: "PairTable") -> np.ndarray:
+    """The `score` of the antecedent's own link; 0 if it has none."""
+    linked = pairs.column("score") * pairs.column("first_choice")
+    return reduce_runs(np.maximum, linked, pairs.edges, 0)[pairs.antecedent]
+
+
+def _by_entity(pairs: "PairTable") -> np.ndarray:
+    return np.argsort(pairs.beliefs.entity, kind="stable")
+
+
+def _latest(pairs: "PairTable") -> np.ndarray:
+    """For each pair, the last mention of the antecedent's entity before the anaphor."""
+    entity, order = pairs.beliefs.entity, pairs.derive(_by_entity)
+    wanted = pack(entity[pairs.antecedent], pairs.anaphor)
+    return order[np.searchsorted(pack(entity[order], order), wanted) - 1]
+
+
+def _so_far(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
+    """For each mention, the sum over its entity up to and including it."""
+    order = pairs.derive(_by_entity)
+    totals = np.empty(len(order), np.int32)
+    totals[order] = running_total(values[order], run_starts(pairs.beliefs.entity[order]))
+    return totals
+
+
+def _links_backwards(pairs: "PairTable") -> list[tuple[int, int]]:
+    antecedent = pairs.beliefs.antecedent
+    linked = np.flatnonzero(antecedent >= 0)[::-1]
+    return list(zip(linked.tolist(), antecedent[linked].tolist(), strict=True))
+
+
+def _onward(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
+    """For each mention, the sum over itself and the mentions that hang from it."""
+    totals = values.astype(np.int32).tolist()
+    for anaphor, antecedent in pairs.derive(_links_backwards):
+        totals[antecedent] += totals[anaphor]
+    return np.array(totals, np.int32)
+
+
+Gather = Callable[["PairTable", np.ndarray], np.ndarray]
+
+
+def _count(gather: Gather, column: str | None, value: str) -> Callable[["PairTable"], np.ndarray]:
+    def compute(pairs: "PairTable") -> np.ndarray:
+        mentions = pairs.mentions
+        return gather(pairs, mentions.equals(column, value) if column else mentions["anaphoric"])
+
+    return compute
+
+
+def _majority(
+    gather: Gather, column: str, values: tuple[str, ...]
+) -> Callable[["PairTable"], np.ndarray]:
+    def compute(pairs: "PairTable") -> np.ndarray:
+        # "unknown" is the last value, and wins only where nothing else is seen.
+        counts = [gather(pairs, pairs.mentions.equals(column, value)) for value in values[:-1]]
+        winners = np.argmax([*counts, np.full(len(pairs.mentions), 0.5)], axis=0)
+        return pairs.mentions.vocabulary.encode(values)[winners]
+
+    return compute
+
+
+def _of_entity(side: str, gather: Gather, rows: Callable[["PairTable"], np.ndarray]) -> None:
+    def add(
+        name: str,
+        type: Type,
+        doc: str,
+        compute: Callable[["PairTable"], np.ndarray],
+        **options: tuple,
+    ) -> None:
+        register(
+            Attribute(
+                f"{side}.entity.{name}",
+                type,
+                doc,
+                lambda pairs: compute(pairs)[pairs.derive(rows)],
+                "Entities",
+                after_first_pass=True,
+                values=options.get("values", ()),
+                steps=options.get("steps", ()),
+            )
+        )
+
+    add("size", Type.NUMBER, "Its number of mentions.", _count(gather, None, ""), steps=SIZES)
+    for name, column, value in (
+        ("names", "kind", "name"),
+        ("nominals", "kind", "nominal"),
+        ("pronouns", "kind", "pronoun"),
+        ("subjects", "role", "subject"),
+    ):
+        doc = f"How many of its mentions are {name}."
+        add(name, Type.NUMBER, doc, _count(gather, column, value), steps=(1, 2, 4))
+    for name, values in (("number", NUMBERS), ("gender", GENDERS), ("category", CATEGORIES)):
+        doc = f"The commonest known `{name}` of its mentions."
+        add(name, Type.STRING, doc, _majority(gather, name, values), values=values)
+
+
+_of_entity("antecedent", _so_far, _latest)
+_of_entity("anaphor", _onward, lambda pairs: pairs.anaphor)
+
+
+def _entity_clash(name: str) -> None:
+    def compute(pairs: "PairTable") -> np.ndarray:
+        left, right = (pairs.column(f"{side}.entity.{name}") for side in ("antecedent", "anaphor"))
+        return clash(left, right, pairs.mentions.vocabulary.code("unknown"))
+
+    doc = f"The two entities have a known `{name}`, and they differ."
+    path = f"entity_{name}_clash"
+    register(Attribute(path, Type.BOOLEAN, doc, compute, "Entities", after_first_pass=True))
+
+
+for _name in ("number", "gender", "category"):
+    _entity_clash(_name)
+
+
+@entities(Type.NUMBER, steps=(1, 2, 3, 6, 15))
+def entity_distance(pairs: "PairTable") -> np.ndarray:
+    """The sentences since the antecedent's entity was last mentioned."""
+    sentence = pairs.mentions["sentence"]
+    return sentence[pairs.anaphor] - sentence[pairs.derive(_latest)]
+
+
+def _rivals(pairs: "PairTable") -> np.ndarray:
+    """A number for each anaphor and entity, shared by that entity's candidates."""
+    keys = pack(pairs.anaphor, pairs.beliefs.entity[pairs.antecedent])
+    order = np.argsort(keys, kind="stable")
+    numbers = np.empty(len(pairs), np.int64)
+    numbers[order] = np.cumsum(run_starts(keys[order])) - 1
+    return numbers
+
+
+def _entity_sum(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
+    rivals = pairs.derive(_rivals)
+    return np.bincount(rivals, values).astype(np.float32)[rivals]
+
+
+@entities(Type.NUMBER, steps=(0.02, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9))
+def entity_score(pairs: "PairTable") -> np.ndarray:
+    """The share of the anaphor's odds that goes to the antecedent's entity, from 0 to 1."""
+    odds = np.exp(pairs.beliefs.log_odds)
+    return _entity_sum(pairs, odds) / (1 + reduce_runs(np.add, odds, pairs.edges, 0))[pairs.anaphor]
+
+
+@entities(Type.NUMBER, steps=SCORES)
+def mean_score(pairs: "PairTable") -> np.ndarray:
+    """The mean `score` of the anaphor's candidates in the antecedent's entity."""
+    return _entity_sum(pairs, pairs.column("score")) / _entity_sum(pairs, np.ones(len(pairs)))
+
+
+def _any_member(name: str) -> None:
+    def compute(pairs: "PairTable") -> np.ndarray:
+        return _entity_sum(pairs, pairs.column(name)) > 0
+
+    doc = f"`{name}` holds for some candidate in the antecedent's entity."
+    path = f"entity_{name}"
+    register(Attribute(path, Type.BOOLEAN, doc, compute, "Entities", after_first_pass=True))
+
+
+for _name in ("same_lemma", "same_pronoun", "names_differ", "coarguments", "contains"):
+    _any_member(_name)
+_any_member("modifiers_differ")
+
+
+@entities()
+def entity_names_clash(pairs: "PairTable") -> np.ndarray:
+    """Both entities have a name, and the nearest two have no word in common."""
+    mentions, order = pairs.mentions, pairs.derive(_by_entity)
+    named = mentions.bags("name_words").size > 0
+    before = np.empty(len(order), np.int64)
+    before[order] = order[np.maximum.accumulate(np.arange(len(order)) * named[order])]
+    after = np.where(named, np.arange(len(order)), -1).tolist()
+    for anaphor, antecedent in pairs.derive(_links_backwards):
+        if not named[antecedent] and after[anaphor] >= 0:
+            after[antecedent] = after[anaphor]
+    found = (pairs.column("antecedent.entity.names") > 0) & (np.array(after)[pairs.anaphor] >= 0)
+    left, right = before[pairs.derive(_latest)[found]], np.array(after, int)[pairs.anaphor[found]]
+    found[found] = mentions.bags("name_words").shared(left, right) == 0
+    return found

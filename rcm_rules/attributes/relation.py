@@ -1,0 +1,105 @@
+"""Attributes of the relations in which the two mentions stand, and of their partners."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rcm_rules.attributes.mention import SIDES
+from rcm_rules.attributes.registry import Attribute, Type, register, registrar
+from rcm_rules.pairs.columns import pack
+from rcm_rules.pairs.odds import probability
+
+if TYPE_CHECKING:
+    from rcm_rules.pairs.relations import Join
+
+BOTH = frozenset(SIDES)
+structure = registrar("Relations", joins=BOTH, after_first_pass=True)
+
+
+def _of_relation(side: str, name: str, type: Type, doc: str, **options: Any) -> None:
+    def compute(join: "Join") -> np.ndarray:
+        column: np.ndarray = getattr(join.relations, name or "label")
+        return column[join.relation[side]]
+
+    path = f"{side}.relation.{name}" if name else f"{side}.relation"
+    options |= {"joins": frozenset({side}), "after_first_pass": True}
+    register(Attribute(path, type, doc, compute, "Relations", **options))
+
+
+for _side in SIDES:
+    _of_relation(_side, "", Type.RELATION, "A relation that the mention stands in, for `is`.")
+    _of_relation(_side, "type", Type.STRING, 'The relation\'s type, such as "EMP-ORG".')
+    _of_relation(_side, "subtype", Type.STRING, 'The relation\'s subtype, or "".')
+    _of_relation(
+        _side,
+        "role",
+        Type.STRING,
+        "Which argument the mention is; `either` in a symmetric relation.",
+        values=("arg1", "arg2", "either"),
+    )
+_of_relation(
+    "antecedent", "inherited", Type.BOOLEAN, "It was stated of an earlier mention of the entity."
+)
+
+
+@structure(Type.RELATION)
+def relation(join: "Join") -> np.ndarray:
+    """The relations of both mentions, for `is`."""
+    return join.column("anaphor.relation")
+
+
+@structure()
+def same_relation(join: "Join") -> np.ndarray:
+    """The two relations have one type, subtype and direction."""
+    return np.equal(*join.both("label")) & np.equal(*join.both("role"))
+
+
+@structure()
+def same_relation_type(join: "Join") -> np.ndarray:
+    """The two relations have one type and direction, whatever their subtypes."""
+    return np.equal(*join.both("type")) & np.equal(*join.both("role"))
+
+
+@structure()
+def partners_corefer(join: "Join") -> np.ndarray:
+    """The first pass put the two partners in one entity, or they are one mention."""
+    left, right = join.both("partner")
+    return join.pairs.beliefs.entity[left] == join.pairs.beliefs.entity[right]
+
+
+@structure(Type.NUMBER, steps=(0.02, 0.2, 0.5, 0.9))
+def partners_score(join: "Join") -> np.ndarray:
+    """The first pass's `score` for the two partners; at least 0.5 if they corefer."""
+    left, right = join.both("partner")
+    log_odds = join.pairs.over(pack(np.maximum(left, right), np.minimum(left, right))).beliefs
+    scores = np.where(left == right, 1, probability(log_odds.log_odds))
+    return np.maximum(scores, 0.5 * join.column("partners_corefer"))
+
+
+def _partners(join: "Join", test: Callable[[Any, Any], np.ndarray], column: str) -> np.ndarray:
+    left, right = join.both("partner")
+    return test(join.mentions[column][left], join.mentions[column][right])
+
+
+@structure()
+def same_partner(join: "Join") -> np.ndarray:
+    """The very same mention is the partner of both."""
+    return np.equal(*join.both("partner"))
+
+
+@structure()
+def partners_same_lemma(join: "Join") -> np.ndarray:
+    """The two partners have the same `lemma`."""
+    return _partners(join, np.equal, "lemma")
+
+
+@structure()
+def partners_incompatible(join: "Join") -> np.ndarray:
+    """The partners are two names of one type, in two entities, with no word in common."""
+    left, right = join.both("partner")
+    names = join.mentions.bags("name_words")
+    found = (names.size[left] > 0) & (names.size[right] > 0) & ~join.column("partners_corefer")
+    found &= _partners(join, np.equal, "type")
+    found[found] = names.shared(left[found], right[found]) == 0
+    return found

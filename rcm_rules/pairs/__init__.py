@@ -1,0 +1,1 @@
+"""Mentions, candidate pairs and relations as NumPy columns, batched across documents."""

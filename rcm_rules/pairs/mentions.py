@@ -1,0 +1,83 @@
+"""The mentions of a batch of documents, one row each, in the order of the text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rcm_rules.analysis.description import Description
+from rcm_rules.analysis.language import Language
+from rcm_rules.document import Document, Mention
+from rcm_rules.pairs.columns import Bags, Vocabulary, bounds
+
+T = TypeVar("T")
+
+
+class Memo:
+    """Keeps what was derived from a table for as long as the table lives."""
+
+    memo: dict[Any, Any]
+
+    def derive(self, compute: Callable[[Any], T]) -> T:
+        if compute not in self.memo:
+            self.memo[compute] = compute(self)
+        result: T = self.memo[compute]
+        return result
+
+
+@dataclass(eq=False)
+class MentionTable(Memo):
+    documents: Sequence[Document]
+    mentions: list[Mention]
+    columns: dict[str, np.ndarray]  # `document`, and the fields of Description
+    vocabulary: Vocabulary
+    vectors: np.ndarray  # of each mention's head word
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], language: Language) -> "MentionTable":
+        """The table of analysed documents."""
+        ordered = [in_text_order(document) for document in documents]
+        rows = [
+            row
+            for document, mentions in zip(documents, ordered, strict=True)
+            for row in language.describe(document, mentions)
+        ]
+        vocabulary = Vocabulary()
+        columns = {"document": np.repeat(np.arange(len(ordered)), [len(m) for m in ordered])}
+        fields = Description.__annotations__
+        transposed: list[Any] = list(zip(*rows, strict=True)) or [()] * len(fields)
+        for (name, kind), values in zip(fields.items(), transposed, strict=True):
+            if kind is str:
+                columns[name] = vocabulary.encode(values)
+            else:
+                columns[name] = np.array(values, bool if kind is bool else np.int32)
+        lemmas, places = vocabulary.distinct(columns["lemma"])
+        vectors = language.analyser.vectors(lemmas)[places]
+        return cls(documents, [m for ms in ordered for m in ms], columns, vocabulary, vectors)
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.columns[name]
+
+    def equals(self, name: str, value: str) -> np.ndarray:
+        return self.columns[name] == self.vocabulary.code(value)
+
+    def bags(self, name: str) -> Bags:
+        if name not in self.memo:
+            self.memo[name] = Bags(self.columns[name], self.vocabulary)
+        bags: Bags = self.memo[name]
+        return bags
+
+    def rows(self) -> list[range]:
+        """The rows of each document."""
+        edges = bounds(self["document"], len(self.documents)).tolist()
+        return list(map(range, edges, edges[1:]))
+
+
+def in_text_order(document: Document) -> list[Mention]:
+    """A mention comes before those that it contains."""
+    return sorted(document.mentions or (), key=lambda m: (m.start, -m.end, m.id))

@@ -1,0 +1,100 @@
+"""The pair table: one row for each anaphor and candidate antecedent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rcm_rules.attributes.registry import ATTRIBUTES
+from rcm_rules.pairs.columns import bounds, pack, unpack
+from rcm_rules.pairs.mentions import Memo, MentionTable
+from rcm_rules.pairs.odds import IMPOSSIBLE
+from rcm_rules.pairs.relations import Join, RelationTable
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """What the first pass made of a batch."""
+
+    log_odds: np.ndarray  # by pair
+    model_log_odds: np.ndarray  # by pair: the model's own, without heuristics or given chains
+    antecedent: np.ndarray  # by mention, -1 for none
+    entity: np.ndarray  # by mention: the row of its entity's first mention
+
+
+@dataclass(eq=False)
+class PairTable(Memo):
+    """Rows are sorted by anaphor, then antecedent, so the nearest candidate comes last."""
+
+    mentions: MentionTable
+    anaphor: np.ndarray
+    antecedent: np.ndarray
+    first_pass: Beliefs | None = None
+    relations: RelationTable | None = None
+    memo: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, mentions: MentionTable, keys: np.ndarray) -> "PairTable":
+        return cls(mentions, *unpack(keys))
+
+    def __len__(self) -> int:
+        return len(self.anaphor)
+
+    @property
+    def keys(self) -> np.ndarray:
+        return pack(self.anaphor, self.antecedent)
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """The candidates of mention m are the rows from edges[m] up to edges[m + 1]."""
+        return bounds(self.anaphor, len(self.mentions))
+
+    @property
+    def beliefs(self) -> Beliefs:
+        if self.first_pass is None:
+            raise ValueError("the first pass has not run")
+        return self.first_pass
+
+    def column(self, name: str) -> np.ndarray:
+        """An attribute's value for each pair. Strings are codes in the mentions' vocabulary."""
+        attribute = ATTRIBUTES[name]
+        if attribute.owner:
+            return self.mentions.derive(attribute.compute)[self.owners(attribute.owner)]
+        column: np.ndarray = self.derive(attribute.compute)
+        return column
+
+    def owners(self, owner: str) -> np.ndarray:
+        return self.anaphor if owner == "anaphor" else self.antecedent
+
+    def both(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """A column of the mention table, for the antecedents and for the anaphors."""
+        column = self.mentions[name]
+        return column[self.antecedent], column[self.anaphor]
+
+    def join(self, sides: frozenset[str]) -> Join:
+        if sides not in self.memo:
+            self.memo[sides] = Join.of(self, sides)
+        join: Join = self.memo[sides]
+        return join
+
+    def take(self, rows: np.ndarray | slice) -> "PairTable":
+        return PairTable(self.mentions, self.anaphor[rows], self.antecedent[rows])
+
+    def parts(self, size: int = 1 << 16) -> Iterator["PairTable"]:
+        """The table in pieces that fit a cache, each anaphor's candidates in one piece."""
+        cuts = [*np.unique(self.edges[self.anaphor[::size]]).tolist(), len(self)]
+        return (self.take(slice(*cut)) for cut in zip(cuts, cuts[1:], strict=False))
+
+    def over(self, keys: np.ndarray) -> "PairTable":
+        """Other pairs under the same beliefs. One that the first pass never saw scores 0."""
+        own, beliefs = np.append(self.keys, -1), self.beliefs
+        rows = np.searchsorted(own[:-1], keys)
+        rows[own[rows] != keys] = -1
+        log_odds, model_log_odds = (
+            np.append(column, np.float32(IMPOSSIBLE))[rows]
+            for column in (beliefs.log_odds, beliefs.model_log_odds)
+        )
+        carried = Beliefs(log_odds, model_log_odds, beliefs.antecedent, beliefs.entity)
+        return PairTable(self.mentions, *unpack(keys), carried, self.relations)
