@@ -1,12 +1,12 @@
 """Which mentions are scored, and which response mention stands for which key mention."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcm_rules.document import Document, Mention, Record, Span
+from rcm_rules.analysis.heads import head_token
+from rcm_rules.document import Document, Mention, Record, Span, Tokens
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.scoring.alignment import Shift, align, fault, pair_documents, warning
 from rcm_rules.scoring.metrics import best_matching
@@ -52,6 +52,9 @@ def compare(
         raise RcmError(fault(pairs[0][0].document, message, "the key comes first"))
     if not any(system.chains.entity for _, system in pairs):
         notes.append(warning(pairs[0][1].document, "the response has no coreference labels"))
+    if match == "head" and not any(_has_heads(gold.document) for gold, _ in pairs):
+        message = "the key has no heads, tags or syntax, so its heads are not known"
+        raise RcmError(fault(pairs[0][0].document, message, "match exact spans instead"))
     faults: list[Diagnostic] = []
     for gold, system in pairs:
         try:
@@ -150,13 +153,12 @@ def _twins(
     twins = {item: free.pop(item.span) for item in response if item.span in free}
     if match == "exact" or not free or len(twins) == len(response):
         return twins
-    head = _head_finder(document)
     groups: dict[int, tuple[list[Scored], list[Scored]]] = defaultdict(lambda: ([], []))
     for item in free.values():
-        groups[head(item)][0].append(item)
+        groups[_head(document.tokens, item)][0].append(item)
     for item in response:
         if item not in twins:
-            groups[head(item)][1].append(item)
+            groups[_head(document.tokens, item)][1].append(item)
     for ours, theirs in groups.values():
         if cells := [(k, r) for k in range(len(ours)) for r in range(len(theirs))]:
             overlaps = [_overlap(ours[k].span, theirs[r].span) for k, r in cells]
@@ -171,22 +173,18 @@ def _overlap(key: Span, response: Span) -> float:
     return both / (key[1] - key[0] + 1) + 1e-3 * both / (response[1] - response[0] + 1)
 
 
-def _head_finder(document: Document) -> Callable[[Scored], int]:
-    """A function from a mention to where its head word ends."""
+def _head(tokens: Tokens | None, item: Scored) -> int:
+    """Where the mention's head word ends, by the key's tree or tags if it has them."""
+    span = item.head or item.span
+    if span[0] == span[1]:
+        return -1 - span[0]  # an empty node is not the word beside it
+    if tokens and (tokens.parent or tokens.upos):
+        return tokens.end[head_token(tokens, *span)]
+    return span[1]
+
+
+def _has_heads(document: Document) -> bool:
     tokens = document.tokens
-    if tokens is None or tokens.parent is None:
-        return lambda item: (item.head or item.span)[1]
-    parent = tokens.parent
-
-    def depth(token: int) -> int:
-        steps = 0
-        while token >= 0 and steps <= len(parent):
-            token, steps = parent[token], steps + 1
-        return steps
-
-    def head(item: Scored) -> int:
-        start, end = item.head or item.span
-        inside = range(bisect_right(tokens.end, start), bisect_left(tokens.start, end))
-        return tokens.end[min(inside, key=depth)] if inside else end
-
-    return head
+    if tokens and (tokens.parent or tokens.upos):
+        return True
+    return any(mention.head for mention in document.mentions or ())

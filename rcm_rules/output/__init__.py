@@ -1,0 +1,1 @@
+"""Resolved documents as people and knowledge graphs want them."""
