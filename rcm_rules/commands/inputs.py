@@ -1,0 +1,74 @@
+"""What every command that reads documents shares: options, reports and the exit status."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rcm_rules import formats
+from rcm_rules.commands.console import note
+from rcm_rules.document import Record
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.formats.table import names
+
+_MAX_WARNINGS = 50
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="from_format",
+        metavar="FORMAT",
+        help=f"the input's format, if its suffix does not tell: {', '.join(names('reader'))}",
+    )
+    parser.add_argument("--encoding", help="the input's encoding, if it is guessed wrongly")
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="instead of stdout")
+    parser.add_argument(
+        "--to",
+        dest="to_format",
+        metavar="FORMAT",
+        help=f"the output's format, if its suffix does not tell: {', '.join(names('writer'))}",
+    )
+
+
+class Inputs:
+    """Reads a command's inputs, reporting each bad document and keeping the rest.
+
+    inputs = Inputs(args)
+    for record in inputs.read(args.corpus): ...
+    return inputs.status
+    """
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._format, self._encoding = args.from_format, args.encoding
+        self._warnings = 0
+        self.skipped = 0
+
+    def read(self, paths: Iterable[str | Path] | str | Path) -> Iterator[Record]:
+        return formats.read(paths, self._format, self._encoding, self._skip, self._warn)
+
+    @property
+    def status(self) -> int:
+        """2 if any input was unusable, even though the rest was processed, and otherwise 0."""
+        return 2 if self.skipped else 0
+
+    def _skip(self, error: RcmError) -> None:
+        self.skipped += 1
+        note(str(error))
+
+    def _warn(self, warning: Diagnostic) -> None:
+        self._warnings += 1
+        if self._warnings <= _MAX_WARNINGS:
+            note(str(warning))
+        elif self._warnings == _MAX_WARNINGS + 1:
+            note("further warnings are not shown")
+
+
+def report_losses(losses: Counter[str]) -> None:
+    if losses:
+        note("The output format could not hold:")
+    for what, count in sorted(losses.items()):
+        note(f"{count:>9,}  {what}")

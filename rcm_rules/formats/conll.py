@@ -1,0 +1,147 @@
+"""CoNLL-2012: one token a line, with coreference in the last column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TextIO
+
+from rcm_rules.document import Document, Mention, Record, Tokens
+from rcm_rules.formats import brackets, words
+from rcm_rules.formats.brackets import Bracket, Found
+from rcm_rules.formats.source import Result, Source, attempt
+
+HOLDS = {"tokens", "speakers"}
+
+_BEGIN = re.compile(r"#\s*begin document\s*(?:\((.*)\)|([^;]*))\s*;?\s*(?:part\s+(\d{1,9}))?")
+_END = re.compile(r"#\s*end document")
+_CHUNK = re.compile(r"(\(?)([^()|\s]+)(\)?)\|?")
+_EMPTY = ("-", "_", "*")
+_WORD, _TAG, _SPEAKER, _ALL_COLUMNS = 3, 4, 9, 12
+
+
+class Layout(NamedTuple):
+    """The lines as they were read, and which of them holds each token."""
+
+    id: str
+    lines: list[str]
+    rows: list[int]
+    tokens: Tokens
+
+
+def read(source: Source) -> Iterator[Result]:
+    blocks = (
+        (first, lines)
+        for first, lines in source.blocks(_BEGIN.match)
+        if _BEGIN.match(lines[0]) or any(line.strip() and line[0] != "#" for line in lines)
+    )
+    for index, (first, lines) in enumerate(blocks):
+        yield attempt(_document, source, first, lines, index)
+
+
+def _columns(line: str) -> list[str]:
+    return re.split(r" *\t[ \t]*", line.strip()) if "\t" in line.strip() else line.split()
+
+
+def _document(source: Source, first: int, lines: list[str], index: int) -> Record:
+    source.check("\n".join(lines), first)
+    id = source.default_id(index)
+    if begin := _BEGIN.match(lines[0]):
+        id = (begin[1] or begin[2] or "").strip() or id
+        id += f"_{int(begin[3])}" if int(begin[3] or 0) else ""
+        if not any(map(_END.match, reversed(lines))):
+            raise source.fault('the document has no "#end document"', first, "is it cut short?")
+    sentences: list[list[str]] = [[]]
+    rows, table = [], []
+    for row, line in enumerate(lines):
+        if not line.strip():
+            sentences.append([])
+        elif line[0] != "#":
+            columns = _columns(line)
+            if len(columns) < 2:
+                raise source.fault("a token needs a word and a coreference column", first + row)
+            sentences[-1].append(columns[_WORD] if len(columns) > _WORD + 1 else columns[-2])
+            rows.append(row)
+            table.append(columns)
+    text, tokens = words.joined(sentences)
+    if tokens.word and not tokens.sentence[-1] and len(table[0]) <= _WORD:
+        tokens.sentence = words.guess_sentences(tokens, text)  # the short form marks none
+    if all(len(columns) >= _ALL_COLUMNS for columns in table):
+        tags = [columns[_TAG] for columns in table]
+        tokens.xpos = tags if set(tags) - {"XX", *_EMPTY} else None
+        speakers = ["" if columns[_SPEAKER] in _EMPTY else columns[_SPEAKER] for columns in table]
+        tokens.speaker = speakers if any(speakers) else None
+    found = [
+        Found(Mention("", tokens.start[b.first], tokens.end[b.last]), b.label, b.line)
+        for b in _brackets(source, [c[-1] for c in table], [first + row for row in rows])
+    ]
+    document = Document(id, text, tokens, layout=Layout(id, lines, rows, tokens), line=first)
+    return brackets.numbered(document, found, source)
+
+
+def _brackets(source: Source, cells: list[str], lines: list[int]) -> list[Bracket]:
+    matcher = brackets.Matcher(source)
+    for position, (cell, line) in enumerate(zip(cells, lines, strict=True)):
+        if cell in _EMPTY:
+            continue
+        chunks = _CHUNK.findall(cell)
+        whole = "".join(map("".join, chunks)) == cell.replace("|", "")
+        if not whole or not all(opens or closes for opens, _, closes in chunks):
+            hint = 'the last column holds "-" or brackets such as "(7", "7)" and "(7)"'
+            raise source.fault(f'"{cell[:40]}" is not coreference', line, hint)
+        # Openings come before closings whatever the written order, as in the reference scorer.
+        for opens, label, closes in sorted(chunks, key=lambda chunk: not chunk[0]):
+            if opens:
+                matcher.open(Bracket(label, position, line))
+            if closes:
+                matcher.close(label, position, line)
+    return matcher.finish()
+
+
+def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
+    for record in records:
+        document = record.document
+        layout = document.layout
+        if not isinstance(layout, Layout):
+            layout = _lay_out(document, losses)
+        placed = brackets.nested(words.place(record, layout.tokens, losses), losses)
+        cells = brackets.cells((p.first, p.last, str(p.entity), str(p.entity)) for p in placed)
+        lines = list(layout.lines)
+        for position, row in enumerate(layout.rows):
+            lines[row] = _with_cell(lines[row], "|".join(cells.get(position, "-")))
+        if not (begin := _BEGIN.match(lines[0])):
+            lines = [_begin(document.id), *lines, "#end document"]
+        elif layout.id != document.id or not (begin[1] or begin[2] or "").strip():
+            lines[0] = _begin(document.id)
+        stream.write("\n".join(lines).rstrip() + "\n")
+
+
+def _with_cell(line: str, cell: str) -> str:
+    kept = line.rstrip()
+    if line.endswith("\t") and kept.endswith("\t_"):  # LitBank leaves the last column empty
+        return line + cell
+    return kept.removesuffix(_columns(line)[-1]) + cell
+
+
+def _begin(id: str) -> str:
+    return f"#begin document ({' '.join(id.split())}); part 000"
+
+
+def _cell(value: str) -> str:
+    return "_".join(value.split()) or "-"
+
+
+def _lay_out(document: Document, losses: Counter[str]) -> Layout:
+    tokens = words.tokens_for(document)
+    words.count_respacing(document, " ".join(map(_cell, tokens.word)), losses)
+    name = _cell(document.id.lstrip("# "))
+    lines, rows = [_begin(document.id)], []
+    for sentence in words.sentence_ranges(tokens):
+        for number, i in enumerate(sentence):
+            tag = _cell(tokens.xpos[i]) if tokens.xpos else "XX"
+            speaker = _cell(tokens.speaker[i]) if tokens.speaker else "-"
+            parse = "(TOP" * (i == sentence[0]) + "*" + ")" * (i == sentence[-1])
+            rows.append(len(lines))
+            word = _cell(tokens.word[i])
+            lines.append(f"{name}\t0\t{number}\t{word}\t{tag}\t{parse}\t-\t-\t-\t{speaker}\t*\t-")
+        lines.append("")
+    return Layout(document.id, [*lines, "#end document"], rows, tokens)

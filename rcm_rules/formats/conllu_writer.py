@@ -1,0 +1,157 @@
+"""Writing CorefUD CoNLL-U, keeping every column and comment that a reader saw."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from rcm_rules.document import Document, Record, Tokens
+from rcm_rules.formats import brackets, words
+from rcm_rules.formats.conllu import FIELDS, HEADER, NEWDOC, Layout, coreference
+from rcm_rules.formats.words import Placed
+
+HOLDS = {"heads", "types", "gaps", "tokens", "syntax", "speakers"}
+
+_OURS = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+_RESERVED = re.compile(r"[-=|()\[\],%\s]")
+_LINE_BREAK = re.compile(r"\s+")
+
+
+def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
+    used: set[str] = set()  # an eid names one entity in the whole file
+    next_entity = 1
+    for record in records:
+        layout = record.document.layout
+        if not isinstance(layout, Layout):
+            layout = _lay_out(record.document, losses)
+        ids = set(record.chains.entity.values()) if layout.fields.startswith("eid") else set()
+        as_read = layout.chains is record.chains and layout.as_read == coreference(record)
+        if as_read and not ids & used:
+            lines, fields = layout.lines, layout.fields
+            used |= ids
+        else:
+            placed = brackets.nested(words.place(record, layout.tokens, losses), losses)
+            names: list[str] = []
+            for _ in {item.entity for item in placed}:
+                while f"e{next_entity}" in used:
+                    next_entity += 1
+                names.append(f"e{next_entity}")
+                used.add(names[-1])
+            if layout.chains is record.chains:
+                count_left_behind(layout, losses)
+            lines, fields = _annotated(layout, placed, names), FIELDS
+        has_mentions = record.document.mentions is not None
+        stream.write(_headed(lines, record.document.id, fields if has_mentions else None))
+
+
+def count_left_behind(layout: Layout, losses: Counter[str]) -> None:
+    """What only a plain copy of CoNLL-U keeps."""
+    links = sum(line.count(key) for line in layout.lines if line[:1] != "#" for key in _OURS[1:])
+    losses["Bridge and SplitAnte values"] += links
+    losses["mentions of empty nodes"] += layout.empty_mentions
+    losses["documents' further Entity fields"] += bool(
+        set(layout.fields.split("-")) - {"GRP", *FIELDS.split("-")}
+    )
+
+
+def _headed(lines: list[str], id: str, fields: str | None) -> str:
+    lines = [line for line in lines if not (line[:1] == "#" and HEADER.match(line))]
+    at = next((row for row, line in enumerate(lines) if NEWDOC.match(line)), None)
+    head = [f"# newdoc id = {_one_line(id)}", *([f"# global.Entity = {fields}"] if fields else [])]
+    if at is None:
+        lines = [*head, *"\n".join(lines).lstrip().split("\n")]
+    else:
+        lines[at : at + 1] = head
+    return "\n".join(lines).strip() + "\n\n"
+
+
+def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[str]:
+    nodes = sorted(layout.rows + layout.empty_rows)
+    cells = brackets.cells(s for p in placed for s in _spans(layout, nodes, p, names[p.entity]))
+    lines = list(layout.lines)
+    for row in nodes:
+        columns, _, misc = lines[row].rstrip().rpartition("\t")
+        kept = [item for item in misc.split("|") if item != "_" and not item.startswith(_OURS)]
+        if row in cells:
+            at = sum(item.lower() < "entity" for item in kept)
+            kept.insert(at, "Entity=" + "".join(cells[row]))
+        lines[row] = f"{columns}\t{'|'.join(kept) or '_'}"
+    return lines
+
+
+def _spans(
+    layout: Layout, nodes: list[int], item: Placed, entity: str
+) -> Iterator[tuple[int, int, str, str]]:
+    tokens, mention = layout.tokens, item.mention
+    runs = [words.covering(tokens, *part) for part in words.parts(mention)]
+    edges = [edge for first, last in runs for edge in (first, last + 0.5)]
+    if edges != sorted(edges):  # parts that share a token, or have none
+        runs = [(item.first, item.last)]
+    rows = [(layout.rows[first], layout.rows[last]) for first, last in runs]
+    own = [row for a, b in rows for row in nodes[bisect_left(nodes, a) : bisect_right(nodes, b)]]
+    head = ""
+    if mention.head and (word := _head_word(tokens, *mention.head)) is not None:
+        head = str(own.index(layout.rows[word]) + 1) if layout.rows[word] in own else ""
+    type = _RESERVED.sub(lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), mention.type or "")
+    for number, (first, last) in enumerate(rows, 1):
+        label = f"{entity}[{number}/{len(rows)}]" if len(rows) > 1 else entity
+        yield first, last, f"{label}-{type}-{head}".rstrip("-"), label
+
+
+def _head_word(tokens: Tokens, start: int, end: int) -> int | None:
+    """A name's head is the whole name, but CorefUD wants the one word that governs it."""
+    first, last = words.covering(tokens, start, end)
+    if first > last:
+        return None
+    parent = tokens.parent
+    governors = (i for i in range(first, last + 1) if parent and not first <= parent[i] <= last)
+    return next(governors, last)
+
+
+def _one_line(text: str) -> str:
+    return _LINE_BREAK.sub(" ", text).strip()
+
+
+def _lay_out(document: Document, losses: Counter[str]) -> Layout:
+    tokens = words.tokens_for(document)
+    layout, text = Layout([], tokens), ""
+    for number, sentence in enumerate(words.sentence_ranges(tokens), 1):
+        if words.starts_paragraph(tokens, document.text, sentence[0]):
+            layout.lines.append("# newpar")
+            text += "\n\n"
+        elif text:
+            text += " "
+        tight = {i for i in sentence[:-1] if tokens.end[i] == tokens.start[i + 1]}
+        surface = "".join(_form(tokens, i) + " " * (i not in tight) for i in sentence).rstrip()
+        text += surface
+        layout.lines.append(f"# sent_id = {'_'.join(document.id.split())}-{number}")
+        if tokens.speaker and tokens.speaker[sentence[0]]:
+            layout.lines.append(f"# speaker = {_one_line(tokens.speaker[sentence[0]])}")
+        layout.lines.append(f"# text = {surface}")
+        for i, columns in zip(sentence, _columns(tokens, sentence), strict=True):
+            layout.rows.append(len(layout.lines))
+            layout.lines.append("\t".join([*columns, "SpaceAfter=No" if i in tight else "_"]))
+        layout.lines.append("")
+    words.count_respacing(document, text, losses)
+    return layout
+
+
+def _form(tokens: Tokens, index: int) -> str:
+    return _one_line(tokens.word[index]) or "_"
+
+
+def _columns(tokens: Tokens, sentence: range) -> Iterator[list[str]]:
+    root = None
+    for i in sentence:
+        tags = (tokens.lemma, tokens.upos, tokens.xpos, tokens.feats, tokens.deprel)
+        *values, deprel = (_one_line(column[i]) or "_" if column else "_" for column in tags)
+        head = "_"
+        if tokens.parent:
+            if tokens.parent[i] in sentence:
+                head = str(tokens.parent[i] - sentence[0] + 1)
+            elif root is None:
+                head, root = "0", i
+            else:  # sentences that a mention joined share the first one's root
+                head, deprel = str(root - sentence[0] + 1), "parataxis"
+        yield [str(i - sentence[0] + 1), _form(tokens, i), *values, head, deprel, "_"]

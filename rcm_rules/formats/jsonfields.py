@@ -1,0 +1,139 @@
+"""JSON input: the objects in a file, and their values checked one by one."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from rcm_rules.document import Record, Span
+from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.formats.source import Result, Source, attempt
+
+Parse = Callable[[Any, str], Record]  # takes an object, and the id to use if it has none
+
+_NAMES = {str: "a string", list: "a list", dict: "an object"}
+# An array of documents, or an object laid out over many lines.
+_ONE_VALUE = re.compile(r'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]\s*")')
+_BETWEEN = re.compile(r"[\s,\[\]]*")
+# Data frames export a missing value as NaN.
+_DECODER = json.JSONDecoder(parse_constant=lambda name: None)
+
+
+def read_objects(source: Source, parse: Parse) -> Iterator[Result]:
+    if _ONE_VALUE.match(source.head):
+        yield from _read_whole(source, parse)
+        return
+    filled = ((number, line) for number, line in source.lines() if line.strip())
+    for index, (number, line) in enumerate(filled):
+        yield attempt(_read_line, source, parse, line.rstrip(), number, index)
+
+
+def _read_line(source: Source, parse: Parse, line: str, number: int, index: int) -> Record:
+    source.check(line, number)
+    data, end = _decode(source, line, len(line) - len(line.lstrip()), number)
+    if end < len(line):
+        message = "more follows the JSON value"
+        raise RcmError(Diagnostic(message, source.name, number, end + 1, "put one on each line"))
+    return _located(source, parse, data, number, index)
+
+
+def _read_whole(source: Source, parse: Parse) -> Iterator[Result]:
+    text, start, end, number, index = source.text(), 0, 0, 1, 0
+    while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
+        number, start = number + text.count("\n", start, gap.end()), gap.end()
+        data, end = _decode(source, text, start, 1)
+        yield attempt(_located, source, parse, data, number, index)
+        index += 1
+    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
+        raise source.fault("the list of documents is never closed", number, "is it cut short?")
+
+
+def _decode(source: Source, text: str, start: int, number: int) -> tuple[Any, int]:
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        message = f"not valid JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}"
+        line = number + error.lineno - 1
+        raise RcmError(Diagnostic(message, source.name, line, error.colno)) from None
+    except (ValueError, RecursionError):
+        raise source.fault("the JSON nests too deeply or has an endless number", number) from None
+
+
+def _located(source: Source, parse: Parse, data: Any, number: int, index: int) -> Record:
+    try:
+        record = parse(data, source.default_id(index))
+    except RcmError as error:
+        placed = (replace(fault, path=source.name, line=number) for fault in error.diagnostics)
+        raise RcmError(*placed) from None
+    record.document.line = number
+    return record
+
+
+def shown(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=repr)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def typed(value: Any, kind: type, what: str) -> Any:
+    if not isinstance(value, (list, tuple) if kind is list else kind):
+        raise RcmError(f"{what} must be {_NAMES[kind]}, not {shown(value)}")
+    return value
+
+
+def optional(data: dict[str, Any], key: str, kind: type, owner: str) -> Any:
+    """The value under `key`, or None if it is missing or null."""
+    value = data.get(key)
+    if value is None or type(value) is kind:
+        return value
+    return typed(value, kind, f'"{key}" of {owner}')
+
+
+def required(data: dict[str, Any], key: str, owner: str) -> Any:
+    if (value := data.get(key)) is None:
+        near = next((other for other in data if str(other).lower() == key != other), None)
+        near = near or next((k for k in data if k != key and did_you_mean(str(k), [key])), None)
+        hint = f'it has "{near}"; did you mean "{key}"?' if near else None
+        raise RcmError(Diagnostic(f'{owner} has no "{key}"', hint=hint))
+    return value
+
+
+def name(data: dict[str, Any], key: str, owner: str) -> str | None:
+    """An id, which other tools often write as a number. An empty one is missing."""
+    value = data.get(key)
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    return str(value) if type(value) is int else optional(data, key, str, owner) or None
+
+
+def integer(value: Any, what: str) -> int:
+    if isinstance(value, bool) or not (
+        hasattr(value, "__index__") or (isinstance(value, float) and value.is_integer())
+    ):
+        raise RcmError(f"{what} must be a whole number, not {shown(value)}")
+    return int(value)
+
+
+def number(data: dict[str, Any], key: str, owner: str, low: float, high: float) -> float | None:
+    if (value := data.get(key)) is None:
+        return None
+    if type(value) not in (int, float) or not low <= value <= high or abs(value) > 1e300:
+        within = f" from {low} to {high}" if math.isfinite(high) else ""
+        raise RcmError(f'"{key}" of {owner} must be a number{within}, not {shown(value)}')
+    return float(value)
+
+
+def pair(value: Any, what: str) -> tuple[int, int]:
+    if len(typed(value, list, what)) != 2:
+        raise RcmError(f"{what} must be [start, end], not {shown(value)}")
+    return integer(value[0], f"the start of {what}"), integer(value[1], f"the end of {what}")
+
+
+def span(value: Any, text: str, what: str) -> Span:
+    start, end = pair(value, what)
+    if not 0 <= start < end <= len(text):
+        cause = "is empty" if start >= end else f"lies outside the text's {len(text)} characters"
+        hint = "offsets count characters, end exclusive"
+        raise RcmError(Diagnostic(f"{what}, at {start}-{end}, {cause}", hint=hint))
+    return start, end

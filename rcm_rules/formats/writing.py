@@ -1,0 +1,47 @@
+"""From a stream of records to a file, a folder or stdout."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from rcm_rules import files
+from rcm_rules.document import Record
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.formats import table
+from rcm_rules.formats.losses import counted
+
+
+def write(
+    records: Iterable[Record], target: Path | str | None, format: str | None = None
+) -> Counter[str]:
+    """Write to `target`, whole or not at all, or to stdout if it is None or "-".
+
+    Returns how many of each thing the format could not hold.
+    """
+    path = None if target is None or str(target) == "-" else Path(target)
+    format = format or format_of(path)
+    module = table.load(format, "writer")
+    losses: Counter[str] = Counter()
+    if hasattr(module, "HOLDS"):
+        records = counted(records, module.HOLDS, losses)
+    if hasattr(module, "write_folder"):
+        if path is None:
+            raise RcmError(Diagnostic(f"{format} is written as a folder", hint="name it with -o"))
+        with files.adding_to_folder(path) as folder:
+            module.write_folder(records, folder, losses)
+    else:
+        with files.writing(path) if path else files.stdout() as stream:
+            module.write(records, stream, losses)
+    return +losses
+
+
+def format_of(target: Path | None) -> str:
+    """The format that a target's suffix asks for. With no suffix it is JSON lines."""
+    name = files.uncompressed_name(target) if target else ""
+    if claimed := table.claiming(name, "writer"):
+        return claimed[0]
+    if not Path(name).suffix:
+        return "jsonl"
+    message = f'the suffix "{Path(name).suffix}" does not tell the format'
+    hint = f"name it with --to: {', '.join(table.names('writer'))}"
+    raise RcmError(Diagnostic(message, str(target), hint=hint))
