@@ -1,9 +1,13 @@
 """The syntax tree of a rule file. Nodes compare by meaning, not by where they stand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from rcm_rules.errors import Diagnostic
+
 Verdict = Literal["more_likely", "less_likely", "always", "never"]
+Expectation = Literal["fires", "silent", "links", "apart"]
 PRIOR_WEIGHT = 2.0
 
 
@@ -104,7 +108,7 @@ class Evidence(Node):
 class Example(Node):
     """`example fires "[Ina] left. [She] ran."`, with the pair in square brackets."""
 
-    expectation: Literal["fires", "silent", "links", "apart"]
+    expectation: Expectation
     text: str
     known_gap: bool = False
 
@@ -173,3 +177,52 @@ class Disable(Node):
 
 
 Statement = Rule | Template | Test | Words | Import | Disable
+Definition = Rule | Template | Test | Words
+
+
+class Comment(NamedTuple):
+    text: str  # from the # to the end of the line
+    place: Place
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    path: str
+    statements: tuple[Statement, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    text: str = ""  # with every line end as "\n"
+    spans: tuple[tuple[int, int], ...] = ()  # where each statement stands in the text
+    faults: tuple[Diagnostic, ...] = ()  # only `parse_leniently` leaves any
+    broken: frozenset[str] = frozenset()  # the names of the statements that did not parse
+
+
+def children(condition: Condition) -> tuple[Condition, ...]:
+    if isinstance(condition, Not):
+        return (condition.operand,)
+    return condition.operands if isinstance(condition, And | Or) else ()
+
+
+def walk(condition: Condition) -> Iterator[tuple[Condition, int]]:
+    """A condition and those inside it, in reading order, each with its depth from 1."""
+    stack = [(condition, 1)]
+    while stack:
+        node, depth = stack.pop()
+        yield node, depth
+        stack.extend((child, depth + 1) for child in reversed(children(node)))
+
+
+def names(condition: Condition) -> Iterator[Name]:
+    """Every attribute, test and word list that a condition names itself."""
+    for node, _ in walk(condition):
+        yield from (part for part in (node, *vars(node).values()) if isinstance(part, Name))
+
+
+def condition_of(statement: Statement) -> Condition | None:
+    if isinstance(statement, Rule | Template):
+        return statement.when
+    return statement.condition if isinstance(statement, Test) else None
+
+
+def keyword(statement: Statement) -> str:
+    """The word that opens a statement of this kind."""
+    return type(statement).__name__.lower()
