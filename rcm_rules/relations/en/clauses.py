@@ -1,0 +1,89 @@
+"""Relations that a verb or a clause states: "she runs Orrin", "a firm based in Lyon"."""
+
+from collections.abc import Iterator
+
+from rcm_rules.relations.en.lexicon import lexicon, phrase_label
+from rcm_rules.relations.en.parse import Argument, Found, Parse
+
+
+def clause_relations(parse: Parse) -> Iterator[Found]:
+    known = lexicon()
+    frames, appearances = known.frames, known.words["appearance"]
+    for token, lemma in enumerate(parse.lemma):
+        if lemma in frames and parse.upos[token] == "VERB":
+            yield from _verb(parse, token)
+        elif lemma == "be" and parse.deprel[token] == "cop":
+            yield from _copula(parse, parse.parent[token])
+        elif lemma in appearances:
+            yield from _appearance(parse, token)
+
+
+def _verb(parse: Parse, verb: int) -> Iterator[Found]:
+    roles = _roles(parse, verb)
+    if len(roles) < 2 or parse.negated(verb):
+        return
+    for frame in lexicon().frames[parse.lemma[verb]]:
+        for first in roles.get(frame.role1, ()):
+            if not frame.classes1.isdisjoint(first.classes):
+                for second in roles.get(frame.role2, ()):
+                    if not frame.classes2.isdisjoint(second.classes):
+                        yield frame.label, first, second
+
+
+def _roles(parse: Parse, verb: int) -> dict[str, list[Argument]]:
+    """The verb's arguments by role, with the passive undone."""
+    roles: dict[str, list[Argument]] = {}
+    passive = _is_passive(parse, verb)
+    for child in parse.children(verb):
+        deprel, role = parse.deprel[child], None
+        if deprel == "obj":
+            role = "obj"
+        elif deprel in ("obl", "obl:agent") and (case := parse.child(child, "case")) is not None:
+            role = "subj" if passive and parse.lemma[case] == "by" else parse.lemma[case]
+        elif deprel in ("compound", "obl:unmarked") and parse.word[verb] == "based":
+            role = "in"  # "a Lyon-based firm"
+        if role and (arguments := parse.conjuncts(parse.antecedent(child, verb))):
+            roles.setdefault(role, []).extend(arguments)
+    subject = parse.parent[verb] if parse.deprel[verb] == "amod" else parse.subject(verb)
+    if subject is not None and (arguments := parse.conjuncts(subject)):
+        roles.setdefault("obj" if passive else "subj", []).extend(arguments)
+    return roles
+
+
+def _is_passive(parse: Parse, verb: int) -> bool:
+    if parse.child(verb, "aux:pass", "nsubj:pass", "obl:agent") is not None:
+        return True
+    participle = parse.tokens.xpos is not None and parse.tokens.xpos[verb] == "VBN"
+    return participle and parse.child(verb, "aux", "obj") is None
+
+
+def _copula(parse: Parse, predicate: int) -> Iterator[Found]:
+    """The clause "she is from Lyon" says what the phrase "the woman from Lyon" does."""
+    place = parse.at.get(predicate)
+    case = parse.child(predicate, "case") if place else None
+    if place is None or case is None or parse.negated(predicate):
+        return
+    subject = parse.subject(predicate)
+    for argument in () if subject is None else parse.conjuncts(subject):
+        target = phrase_label(argument.classes, parse.lemma[case], place.classes)
+        if target and not target.swap:
+            yield target.label, argument, place
+
+
+def _appearance(parse: Parse, noun: int) -> Iterator[Found]:
+    """Whom someone serves in "her debut for Chile"."""
+    if parse.lemma[noun + 1 : noun + 2] != ["for"]:
+        return
+    body = parse.at.get(parse.parent[noun + 1])
+    owner = parse.child(noun, "nmod:poss")
+    if body is None or owner is None or {"polity", "organization"}.isdisjoint(body.classes):
+        return
+    leads = not lexicon().words["statecraft"].isdisjoint(parse.lemma[owner:noun])
+    people = [owner]
+    if parse.upos[owner] == "PRON" and parse.deprel[noun] == "obl" and parse.parent[noun] > noun:
+        # A pronoun in a fronted phrase looks ahead to the subject.
+        subject = parse.subject(parse.parent[noun])
+        people += [] if subject is None else [subject]
+    for token in people:
+        if token in parse.at and "person" in parse.at[token].classes:
+            yield f"EMP-ORG/Employ-{'Executive' if leads else 'Staff'}", parse.at[token], body
