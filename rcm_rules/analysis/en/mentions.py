@@ -1,0 +1,86 @@
+"""Mentions and their types, read off the parser's output for one document."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rcm_rules.analysis.en.parser import Parse
+from rcm_rules.analysis.heads import head_span, head_token, kind_of
+from rcm_rules.document import Mention, Tokens
+
+# Below a half, since a missed mention breaks a chain and a spurious one mostly stays alone.
+_THRESHOLD = 0.4
+_OUTER_THRESHOLD = 0.5
+
+
+def find_mentions(text: str, tokens: Tokens, parse: Parse, types: Sequence[str]) -> list[Mention]:
+    inner = np.flatnonzero(1 - parse.mentions[:, 0] > _THRESHOLD)
+    outer = np.flatnonzero(parse.mentions[:, 2] > _OUTER_THRESHOLD)
+    heads = np.concatenate([inner, outer])
+    ranges = heads[:, None] + np.concatenate(
+        [parse.pointers[inner, 1:3], parse.pointers[outer, 3:]]
+    )
+    head_of: dict[tuple[int, int], int] = {}
+    surest_first = np.argsort(parse.mentions[heads, 0], kind="stable")
+    for head, (first, last) in zip(
+        heads[surest_first].tolist(), ranges[surest_first].tolist(), strict=True
+    ):
+        head_of.setdefault((first, -last), head)
+    mentions, found_heads = [], []
+    for (first, last), head in _nested(head_of):
+        start, end, kind = tokens.start[first], tokens.end[last], kind_of(tokens, head)
+        span = head_span(tokens, head, kind, start, end)
+        mentions.append(Mention(f"m{len(mentions)}", start, end, span, kind))
+        found_heads.append(head)
+    for mention, best in zip(
+        mentions, _types(text, mentions, parse.types[found_heads]), strict=True
+    ):
+        mention.type = types[best]
+    return mentions
+
+
+def with_types(
+    text: str, tokens: Tokens, mentions: Sequence[Mention], parse: Parse, types: Sequence[str]
+) -> list[Mention]:
+    """The mentions, with a type on those that lack one."""
+    heads = [head_token(tokens, *(m.head or (m.start, m.end))) for m in mentions]
+    found = zip(mentions, _types(text, mentions, parse.types[heads]), strict=True)
+    return [m if m.type else replace(m, type=types[best]) for m, best in found]
+
+
+def _nested(head_of: dict[tuple[int, int], int]) -> list[tuple[tuple[int, int], int]]:
+    """Token ranges with their heads, in order, after cutting those that cross.
+
+    A range whose end cuts another's loses the overlap, unless its head lies there.
+    """
+    kept: list[list[int]] = []
+    enclosing: list[list[int]] = []
+    for (first, negative_last), head in sorted(head_of.items()):
+        last = -negative_last
+        while enclosing and enclosing[-1][1] < last:
+            other = enclosing[-1]
+            if other[1] >= first:
+                if head <= other[1]:
+                    last = other[1]
+                    break
+                first = other[1] + 1
+            enclosing.pop()
+        kept.append([first, last, head])
+        enclosing.append(kept[-1])
+    distinct = {(first, last): head for first, last, head in kept}
+    return sorted(distinct.items(), key=lambda item: (item[0][0], -item[0][1]))
+
+
+def _types(text: str, mentions: Sequence[Mention], likely: np.ndarray) -> list[int]:
+    """The best type of each mention. The uses of one name in a document weigh in on each other."""
+    uses = defaultdict(list)
+    for i, mention in enumerate(mentions):
+        if mention.kind == "name" and mention.head:
+            name = text[slice(*mention.head)]
+            uses[name].append(i)
+    for rows in uses.values():
+        if len(rows) > 1:
+            likely[rows] += 2 * likely[rows].mean(0)
+    return likely.argmax(1).tolist()

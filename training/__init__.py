@@ -1,0 +1,1 @@
+"""Rebuilds the embedded models from the corpora. Not part of the wheel."""

@@ -1,0 +1,1 @@
+"""Trains the English analyser: a large teacher first, then the small networks that ship."""

@@ -1,0 +1,95 @@
+"""What the analyser learns from. Only training splits are read."""
+
+import csv
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rcm_rules.analysis.en.lemmas import Lemmatiser
+from rcm_rules.analysis.en.sentences import Segmenter, gaps_before
+from rcm_rules.analysis.en.tokeniser import tokenise
+from rcm_rules.analysis.en.vocabulary import STRAIGHT_QUOTES, Vocabulary
+from rcm_rules.document import Document, Mention, Tokens
+from rcm_rules.formats import read
+from rcm_rules.formats.words import joined, sentence_ranges
+from training.analyser.examples import PLACES, Sentence, sentences_of
+
+NON_COMMERCIAL = frozenset({"essay", "fiction", "letter", "podcast", "whow"})
+_LONGEST = 80  # words in a sentence that the teacher labels
+
+
+def gum(corpora: Path) -> list[Document]:
+    paths = sorted((corpora / "en/gum/train").glob("*.conllu"))
+    return _documents(*(path for path in paths if path.stem.split("_")[1] not in NON_COMMERCIAL))
+
+
+def sentence_texts(document: Document) -> list[str]:
+    tokens = document.tokens
+    assert tokens is not None
+    return [document.text[tokens.start[r[0]] : tokens.end[r[-1]]] for r in sentence_ranges(tokens)]
+
+
+def places(corpora: Path) -> list[Sentence]:
+    """LitBank's sentences that show whether a place is a GPE, a LOC or a FAC."""
+    sentences: list[Sentence] = []
+    for document in _documents(corpora / "en/litbank/train.jsonl"):
+        _, tokens = joined(line.split() for line in document.text.split("\n"))
+        mentions = [m for m in document.mentions or () if _is_plain_place(document.text, m)]
+        found = sentences_of(replace(document, tokens=tokens, mentions=mentions))
+        sentences += [
+            sentence for sentence in found if sentence.types and len(sentence.words) <= 45
+        ]
+    return sentences
+
+
+def raw_sentences(corpora: Path, segmenter: Segmenter) -> list[Sentence]:
+    """The distinct sentences of the corpora whose text alone is used."""
+    sentences: dict[tuple[str, ...], None] = {}
+    for text in _raw_texts(corpora):
+        words, starts, ends = tokenise(text)
+        [numbers] = segmenter.sentences([words], [gaps_before(text, starts, ends)])
+        for rows in sentence_ranges(Tokens(words, starts, ends, numbers)):
+            sentences[tuple(words[rows.start : rows.stop])] = None
+    return [Sentence(list(words)) for words in sentences if len(words) <= _LONGEST]
+
+
+def all_words(corpora: Path) -> Iterator[str]:
+    for text in (*(document.text for document in gum(corpora)), *_raw_texts(corpora)):
+        yield from tokenise(text)[0]
+
+
+def lemma_exceptions(documents: Sequence[Document], vocabulary: Vocabulary) -> dict[str, str]:
+    """The words whose usual lemma the rules do not give, such as "went"."""
+    seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for tokens in (document.tokens for document in documents):
+        assert tokens is not None and tokens.xpos and tokens.lemma
+        for word, xpos, lemma in zip(tokens.word, tokens.xpos, tokens.lemma, strict=True):
+            if xpos.startswith(("V", "NNS", "JJR", "JJS", "MD", "RB", "DT", "POS")):
+                seen[word.lower().translate(STRAIGHT_QUOTES), xpos][lemma.lower()] += 1
+    rules = Lemmatiser({}, vocabulary.piece_ids)
+    usual = {key: counts.most_common(1)[0][0] for key, counts in sorted(seen.items())}
+    return {" ".join(key): lemma for key, lemma in usual.items() if rules.lemma(*key) != lemma}
+
+
+def _documents(*paths: Path) -> list[Document]:
+    return [record.document for record in read(paths)]
+
+
+def _is_plain_place(text: str, mention: Mention) -> bool:
+    """Whether it is a place whose last word is its head."""
+    words = text[mention.start : mention.end].split()
+    short = len(words) <= 3 and not {"of", "in", ","} & set(words)
+    return short and mention.type in PLACES and mention.kind != "pronoun"
+
+
+def _raw_texts(corpora: Path) -> Iterator[str]:
+    for name in ("tne", "knowledgenet", "re3d"):
+        yield from (d.text for d in _documents(corpora / "en" / name / "train.jsonl"))
+    for document in _documents(corpora / "en/litbank/train.jsonl"):
+        yield document.text.replace("\n", "\n\n")  # a line is a sentence
+    with (corpora / "en/gap/development.tsv").open(encoding="utf-8", newline="") as stream:
+        for row in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE):
+            # GAP writes an asterisk for each letter outside ASCII.
+            yield re.sub("``|''", '"', row["Text"]).replace("*", "e")
