@@ -27,8 +27,10 @@ TITLE = (
     "Harbour/PROPN/2/compound Board/PROPN/3/compound President/PROPN/4/nmod:desc"
     " Ina/PROPN/0/root Voss/PROPN/4/flat"
 )
-FLAT_TITLE = "Harbour/PROPN/0/root Board/PROPN/1/flat President/PROPN/1/flat"
+FLAT_TITLE = (
+    "Harbour/PROPN/0/root Board/PROPN/1/flat President/PROPN/1/flat"
     " Ina/PROPN/1/flat Voss/PROPN/1/flat"
+)
 WHOLE = "Harbour Board President Ina Voss"
 RUNS = "Ina/PROPN/2/nsubj runs/VERB/0/root/run Orrin/PROPN/2/obj"
 

@@ -131,14 +131,11 @@ def _bearers(parse: Parse, head: int, classes: Classes) -> list[Argument]:
     noun = parse.parent[head] if parse.deprel[head] == "conj" else head
     if noun < 0 or (noun != head and not _shares_referent(parse, head, noun)):
         noun = head
-    described = [_titled(parse, head) if classes[-1] == "person" else None, _described(parse, noun)]
-    if classes[-1] != "place":
-        described.append(parse.child(head, "appos"))
-    for token in described:
-        if token is not None and token in at:
-            fitting = classes[-1] in at[token].classes or "name" in at[token].classes
-            found += [at[token]] if fitting else []
-    return found
+    tokens = [_described(parse, noun), None if "place" in classes else parse.child(head, "appos")]
+    described = [at.get(token) for token in tokens if token is not None]
+    if classes[-1] == "person":
+        described.append(_titled(parse, head))
+    return found + [one for one in described if one and {classes[-1], "name"} & {*one.classes}]
 
 
 def _shares_referent(parse: Parse, conjunct: int, first: int) -> bool:
@@ -147,8 +144,8 @@ def _shares_referent(parse: Parse, conjunct: int, first: int) -> bool:
     return own is None and parse.upos[conjunct] != "PRON" and parse.upos[first] != "VERB"
 
 
-def _titled(parse: Parse, title: int) -> int | None:
-    """The head of the name that a title stands before."""
+def _titled(parse: Parse, title: int) -> Argument | None:
+    """The name that a title stands before."""
     above, following = parse.parent[title], title + 1
 
     def is_name(token: int) -> bool:
@@ -156,11 +153,11 @@ def _titled(parse: Parse, title: int) -> int | None:
 
     modifies = parse.deprel[title] in ("nmod:desc", "compound") and above > title
     if modifies and above in parse.at and is_name(above):
-        return above
+        return parse.at[above]
     if following < len(parse.upos) and is_name(following):
-        for token in (following, following + 1, parse.parent[following]):
-            if token in parse.at and parse.at[token].first <= following <= parse.at[token].last:
-                return token
+        for name in (parse.at.get(following), *map(parse.ending.get, range(following, title + 4))):
+            if name and name.first <= following:
+                return name
     return None
 
 
