@@ -19,7 +19,11 @@ from rcm_rules.errors import Diagnostic, RcmError
 
 TRY_ENCODING = "name the file's encoding with --encoding"
 
-_COMPRESSORS: dict[str, Callable[[Any, str], Any]] = {
+# What English, Chinese and Japanese are saved in. A longer list misreads more short texts.
+_GUESSED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_GUESSED += ["gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2"]
+
+COMPRESSORS: dict[str, Callable[[Any, str], Any]] = {
     # No name or time in the header, so that the same inputs give the same bytes.
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, fileobj=stream, mtime=0),
     ".bz2": bz2.open,
@@ -27,13 +31,13 @@ _COMPRESSORS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
-def codec(sample: bytes, name: str, encoding: str | None = None) -> str:
+def codec(sample: bytes, encoding: str | None = None) -> str:
     """The name of the codec for a file that starts with `sample`."""
     import chardet
 
-    encoding = encoding or chardet.detect(sample, max_bytes=len(sample) or 1)["encoding"]
     if encoding is None:
-        raise RcmError(Diagnostic("this is not text", name, 1, hint=TRY_ENCODING))
+        guess = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_GUESSED)
+        encoding = guess["encoding"] or "utf-8"  # it names none for text with control characters
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
@@ -44,7 +48,7 @@ def codec(sample: bytes, name: str, encoding: str | None = None) -> str:
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Bytes as text, without a byte-order mark and with line ends untouched."""
     try:
-        return data.decode(codec(data, name, encoding)).removeprefix("\ufeff")
+        return data.decode(codec(data, encoding)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         message = f"byte 0x{data[error.start]:02X} is not valid {error.encoding}"
         line = data.count(b"\n", 0, error.start) + 1
@@ -52,7 +56,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def uncompressed_name(path: Path) -> str:
-    return path.stem if path.suffix.lower() in _COMPRESSORS else path.name
+    return path.stem if path.suffix.lower() in COMPRESSORS else path.name
 
 
 @contextmanager
@@ -60,7 +64,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed if its suffix says so."""
     with ExitStack() as stack:
         stream = stack.enter_context(path.open("rb"))
-        if decompress := _COMPRESSORS.get(path.suffix.lower()):
+        if decompress := COMPRESSORS.get(path.suffix.lower()):
             stream = stack.enter_context(decompress(stream, "rb"))
         yield stream
 
@@ -99,7 +103,7 @@ def writing(path: Path) -> Iterator[TextIO]:
     with ExitStack() as stack:
         special = path.exists() and not path.is_file()
         binary = stack.enter_context(path.open("wb") if special else _replacing(path))
-        if compress := _COMPRESSORS.get(path.suffix.lower()):
+        if compress := COMPRESSORS.get(path.suffix.lower()):
             binary = stack.enter_context(compress(binary, "wb"))
         # Half an emoji, which JSON can carry, goes out as the escape that it came in as.
         yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", "backslashreplace", ""))

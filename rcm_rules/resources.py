@@ -6,3 +6,4 @@ DATA = Path(__file__).parent / "data"
 GRAMMAR = DATA / "grammar"
 RULES = DATA / "rules"
 MODELS = DATA / "models"
+LANGUAGES = ("en", "zh", "ja")

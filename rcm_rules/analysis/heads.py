@@ -11,6 +11,7 @@ _BEFORE_IN_NAME = frozenset({"compound", "amod", "flat", "flat:name", "nummod", 
 _AFTER_IN_NAME = frozenset({"flat", "flat:name", "flat:foreign", "goeswith", "nummod", "compound"})
 _PREPOSITIONS_IN_NAME = frozenset({"of", "for", "de", "upon"})
 _JOINERS = frozenset("-–&")
+_DEEPEST_NAME = 6  # arcs
 
 
 def token_range(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
@@ -102,40 +103,44 @@ def _name(tokens: Tokens, head: int, first: int, last: int) -> tuple[int, int]:
             right += 1
         return left, right
 
-    def proper(i: int) -> bool:
-        return upos[i] == "PROPN" or (word[i][:1].isupper() and upos[i] not in ("DET", "PRON"))
-
-    def phrase(top: int) -> int:
-        """The last token of the name that `top` heads."""
-        end = top
-        for i in range(top + 1, last):
-            if parent[i] == top and i > end and _continues_name(tokens, i, end, proper(i)):
-                end = phrase(i)
-        return end
-
-    right = phrase(head)
+    right = _name_end(tokens, head, last)
     # What stands before "Hosni Mubarak" describes him; what stands before "Times" is its name.
     personal = right > head and parent[head + 1] == head and deprel[head + 1].startswith("flat")
     for i in range(head - 1, first - 1, -1):
         if parent[i] == head:
             if word[i] in _JOINERS:
                 continue
-            if personal or deprel[i] not in _BEFORE_IN_NAME or not proper(i):
+            if personal or deprel[i] not in _BEFORE_IN_NAME or not _is_proper(tokens, i):
                 break
             if deprel[i] == "nmod:poss" and left == head and upos[i] == "PROPN":
                 break  # "Egypt's Mubarak"
             left = i
-        elif left <= parent[i] < head and proper(i) and deprel[i] in _BEFORE_IN_NAME:
+        elif left <= parent[i] < head and _is_proper(tokens, i) and deprel[i] in _BEFORE_IN_NAME:
             left = i
     return left, right
 
 
-def _continues_name(tokens: Tokens, token: int, end: int, proper: bool) -> bool:
-    """Whether a dependent to the right belongs to a name that so far stops at `end`."""
-    deprel = tokens.deprel[token] if tokens.deprel else ""
-    link = tokens.word[end + 1].lower()
-    if deprel in _AFTER_IN_NAME:
-        return link not in ",("
-    if deprel == "conj":
-        return proper and link == "&"
-    return proper and deprel == "nmod" and link in _PREPOSITIONS_IN_NAME
+def _name_end(tokens: Tokens, top: int, last: int, depth: int = 0) -> int:
+    """The last token of the part of a name that `top` heads, `depth` arcs below the name's head."""
+    assert tokens.parent and tokens.deprel
+    end, personal = top, False
+    for i in range(top + 1, last if depth < _DEEPEST_NAME else 0):
+        if tokens.parent[i] != top or i <= end:
+            continue
+        deprel, link = tokens.deprel[i], tokens.word[end + 1].lower()
+        if deprel in _AFTER_IN_NAME:
+            belongs = link not in ",("
+            personal |= deprel.startswith("flat")
+        elif deprel == "conj":  # "Procter & Gamble", "Department of Trade and Industry"
+            belongs = _is_proper(tokens, i) and (link == "&" or (link == "and" and depth > 0))
+        else:  # "Bank of England", but not "Bo Li of Reuters"
+            belongs = deprel == "nmod" and link in _PREPOSITIONS_IN_NAME and not personal
+            belongs = belongs and _is_proper(tokens, i)
+        if belongs:
+            end = _name_end(tokens, i, last, depth + 1)
+    return end
+
+
+def _is_proper(tokens: Tokens, token: int) -> bool:
+    upos = tokens.upos[token] if tokens.upos else ""
+    return upos == "PROPN" or (tokens.word[token][:1].isupper() and upos not in ("DET", "PRON"))

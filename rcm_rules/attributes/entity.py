@@ -18,7 +18,7 @@ from rcm_rules.pairs.odds import probability
 if TYPE_CHECKING:
     from rcm_rules.pairs.table import PairTable
 
-first_pass = registrar("First pass", after_first_pass=True)
+first_pass = registrar("First pass", after_first_pass=True, among_candidates=True)
 entities = registrar("Entities", after_first_pass=True)
 SCORES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)
 SIZES = (2, 3, 5, 10)
@@ -192,14 +192,14 @@ def _entity_sum(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
     return np.bincount(rivals, values).astype(np.float32)[rivals]
 
 
-@entities(Type.NUMBER, steps=(0.02, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9))
+@entities(Type.NUMBER, steps=(0.02, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9), among_candidates=True)
 def entity_score(pairs: "PairTable") -> np.ndarray:
     """The share of the anaphor's odds that goes to the antecedent's entity, from 0 to 1."""
     odds = np.exp(pairs.beliefs.log_odds)
     return _entity_sum(pairs, odds) / (1 + reduce_runs(np.add, odds, pairs.edges, 0))[pairs.anaphor]
 
 
-@entities(Type.NUMBER, steps=SCORES)
+@entities(Type.NUMBER, steps=SCORES, among_candidates=True)
 def mean_score(pairs: "PairTable") -> np.ndarray:
     """The mean `score` of the anaphor's candidates in the antecedent's entity."""
     return _entity_sum(pairs, pairs.column("score")) / _entity_sum(pairs, np.ones(len(pairs)))
@@ -209,9 +209,8 @@ def _any_member(name: str) -> None:
     def compute(pairs: "PairTable") -> np.ndarray:
         return _entity_sum(pairs, pairs.column(name)) > 0
 
-    doc = f"`{name}` holds for some candidate in the antecedent's entity."
-    path = f"entity_{name}"
-    register(Attribute(path, Type.BOOLEAN, doc, compute, "Entities", after_first_pass=True))
+    compute.__doc__ = f"`{name}` holds for some candidate in the antecedent's entity."
+    entities(name=f"entity_{name}", among_candidates=True)(compute)
 
 
 for _name in ("same_lemma", "same_pronoun", "names_differ", "coarguments", "contains"):

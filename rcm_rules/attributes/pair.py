@@ -73,19 +73,19 @@ def word_distance(pairs: "PairTable") -> np.ndarray:
     return pairs.mentions["first"][pairs.anaphor] - pairs.mentions["last"][pairs.antecedent]
 
 
-@distance(Type.NUMBER, steps=(1, 2, 3, 5))
+@distance(Type.NUMBER, steps=(1, 2, 3, 5), among_candidates=True)
 def nearer_agreeing(pairs: "PairTable") -> np.ndarray:
     """How many nearer candidates agree with the anaphor."""
     return _nearer(pairs, pairs.column("agree") & ~pairs.column("contains"))
 
 
-@distance(Type.NUMBER, steps=(1, 2, 4))
+@distance(Type.NUMBER, steps=(1, 2, 4), among_candidates=True)
 def nearer_same_lemma(pairs: "PairTable") -> np.ndarray:
     """How many nearer candidates have the anaphor's lemma."""
     return _nearer(pairs, pairs.column("same_lemma"))
 
 
-@distance(Type.NUMBER, steps=(1, 2, 4))
+@distance(Type.NUMBER, steps=(1, 2, 4), among_candidates=True)
 def nearer_subjects(pairs: "PairTable") -> np.ndarray:
     """How many nearer candidates are subjects that agree with the anaphor."""
     subject = pairs.mentions.equals("role", "subject")[pairs.antecedent]

@@ -27,6 +27,7 @@ class Attribute:
     steps: tuple[float, ...] = ()  # the thresholds at which features and the miner cut a number
     # Whose relations it reads: a rule is tried on each of those in turn.
     joins: frozenset[str] = frozenset()
+    among_candidates: bool = False  # it compares or scores candidates, so other pairs lack it
     after_first_pass: bool = False  # out of reach of heuristics and of first-pass features
 
 

@@ -14,5 +14,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     inputs = Inputs(args)
-    report_losses(formats.write(inputs.read(args.inputs), args.output, args.to_format))
+    report_losses(formats.convert(inputs.read(args.inputs), args.output, args.to_format))
     return inputs.status

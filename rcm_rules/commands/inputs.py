@@ -44,6 +44,7 @@ class Inputs:
 
     def __init__(self, args: argparse.Namespace) -> None:
         self._format, self._encoding = args.from_format, args.encoding
+        self._output = getattr(args, "output", None)
         self._warnings = 0
         self.skipped = 0
 
@@ -56,6 +57,9 @@ class Inputs:
         return 2 if self.skipped else 0
 
     def _skip(self, error: RcmError) -> None:
+        place = error.diagnostics[0].path
+        if place and self._output and Path(place).resolve() == Path(self._output).resolve():
+            raise error  # going on would replace the file with one that lacks this document
         self.skipped += 1
         note(str(error))
 

@@ -168,8 +168,7 @@ def _string(name: s.Name | s.Constant, constant: s.Name | s.Constant) -> Faults:
     attribute, value = ATTRIBUTES[name.name], constant.value
     if not isinstance(value, str):
         return
-    # An empty string stands for a value that is not known.
-    if attribute.values and value and value not in attribute.values:
+    if attribute.values and value not in attribute.values:
         yield _outside(constant, value, attribute)
     elif attribute.lower_case and value != value.lower():
         message = f"{name.name} is in lower case, so it is never {quote(value)}"

@@ -19,6 +19,17 @@ def identity(source: Source | str) -> str:
     return os.path.realpath(source.path if isinstance(source, RuleFile) else source)
 
 
+def rule_files(paths: Sequence[Path]) -> list[Path]:
+    """The paths, with each folder replaced by the .rcm files under it."""
+    found = []
+    for path in paths:
+        inside = sorted(path.rglob("*.rcm")) if path.is_dir() else [path]
+        if not inside:
+            raise RcmError(Diagnostic("this folder holds no .rcm file", str(path)))
+        found += inside
+    return list(dict.fromkeys(found))
+
+
 def read(path: Path) -> RuleFile:
     """A file, parsed leniently. One that cannot be read is empty but for that fault."""
     try:

@@ -62,6 +62,14 @@ def parse_condition(text: str, path: str = "<condition>") -> Condition:
     return condition
 
 
+def expected_after(words: Sequence[Word]) -> set[str]:
+    """The types of token that may follow the start of a file. $END ends a statement."""
+    try:
+        return _accepted([(), *_statements(words)][-1], "statement")
+    except UnexpectedToken:
+        return {"$END"}
+
+
 def _statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     start = 0
     for i in range(1, len(words)):

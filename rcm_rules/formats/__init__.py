@@ -2,6 +2,6 @@
 
 from rcm_rules.formats.reading import read
 from rcm_rules.formats.table import FORMATS
-from rcm_rules.formats.writing import write
+from rcm_rules.formats.writing import convert, write
 
-__all__ = ["FORMATS", "read", "write"]
+__all__ = ["FORMATS", "convert", "read", "write"]

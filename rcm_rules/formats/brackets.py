@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from rcm_rules.document import Chains, Document, Mention, Record
 from rcm_rules.formats.source import Source
 from rcm_rules.formats.words import Placed
 
@@ -16,7 +14,7 @@ class Bracket:
     first: int
     line: int
     fields: list[str] = field(default_factory=list)
-    last: int = -1
+    last: int = -1  # until it is closed
 
 
 class Matcher:
@@ -28,7 +26,8 @@ class Matcher:
         self._all: list[Bracket] = []
 
     def open(self, bracket: Bracket) -> None:
-        self._open[bracket.label].append(bracket)
+        if bracket.last < 0:
+            self._open[bracket.label].append(bracket)
         self._all.append(bracket)
 
     def close(self, label: str, position: int, line: int) -> None:
@@ -42,29 +41,6 @@ class Matcher:
             first = min(unclosed, key=lambda bracket: bracket.line)
             raise self._source.fault(f'the mention "({first.label}" is never closed', first.line)
         return self._all
-
-
-class Found(NamedTuple):
-    mention: Mention
-    entity: str | None
-    line: int
-
-
-def numbered(document: Document, found: Iterable[Found], source: Source | None = None) -> Record:
-    """The record, with mention ids and an order that say nothing of the chains."""
-    chains = Chains()
-    document.mentions = []
-    previous = None
-    for mention, entity, line in sorted(found, key=lambda f: (f.mention.start, -f.mention.end)):
-        mention.id = f"m{len(document.mentions)}"
-        document.mentions.append(mention)
-        if entity is not None:
-            chains.entity[mention.id] = entity
-        if source and previous == (mention.start, mention.end):
-            words = document.text[mention.start : mention.end][:60]
-            source.warn(f'"{words}" is tagged more than once in document "{document.id}"', line)
-        previous = mention.start, mention.end
-    return Record(document, chains)
 
 
 def nested(placed: Iterable[Placed], losses: Counter[str]) -> list[Placed]:

@@ -7,15 +7,17 @@ from typing import NamedTuple, TextIO
 
 from rcm_rules.document import Document, Mention, Record, Tokens
 from rcm_rules.formats import brackets, words
-from rcm_rules.formats.brackets import Bracket, Found
+from rcm_rules.formats.brackets import Bracket
+from rcm_rules.formats.numbering import Found, numbered
 from rcm_rules.formats.source import Result, Source, attempt
 
-HOLDS = {"tokens", "speakers"}
+HOLDS = {"tokens", "speakers", "tags"}
 
-_BEGIN = re.compile(r"#\s*begin document\s*(?:\((.*)\)|([^;]*))\s*;?\s*(?:part\s+(\d{1,9}))?")
+_BEGIN = re.compile(r"# ?begin document *(?:\((.*)\)|([^;\n]*)) *;? *(?:part +(\d{1,9}))?")
 _END = re.compile(r"#\s*end document")
 _CHUNK = re.compile(r"(\(?)([^()|\s]+)(\)?)\|?")
 _EMPTY = ("-", "_", "*")
+_FLAT_PARSE = ("(TOP*", "*)", "(TOP*)")
 _WORD, _TAG, _SPEAKER, _ALL_COLUMNS = 3, 4, 9, 12
 
 
@@ -27,15 +29,21 @@ class Layout(NamedTuple):
     rows: list[int]
     tokens: Tokens
 
+    def left_behind(self, format: str) -> dict[str, int]:
+        rows = (_columns(self.lines[row]) for row in self.rows)
+        # Past the tag lie the parse, the predicate, the speaker, names and arguments.
+        cells = (c for row in rows for c in row[_TAG + 1 : _SPEAKER] + row[_SPEAKER + 1 : -1])
+        filled = format != "conll" and any(c not in (*_EMPTY, *_FLAT_PARSE) for c in cells)
+        return {"documents' parses, names and predicates": filled}
+
 
 def read(source: Source) -> Iterator[Result]:
-    blocks = (
-        (first, lines)
-        for first, lines in source.blocks(_BEGIN.match)
-        if _BEGIN.match(lines[0]) or any(line.strip() and line[0] != "#" for line in lines)
-    )
-    for index, (first, lines) in enumerate(blocks):
-        yield attempt(_document, source, first, lines, index)
+    index = 0
+    for first, text in source.blocks(_BEGIN):
+        lines = text.split("\n")
+        if _BEGIN.match(text) or any(line.strip() and line[0] != "#" for line in lines):
+            yield attempt(_document, source, first, lines, index)
+            index += 1
 
 
 def _columns(line: str) -> list[str]:
@@ -65,17 +73,21 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
     text, tokens = words.joined(sentences)
     if tokens.word and not tokens.sentence[-1] and len(table[0]) <= _WORD:
         tokens.sentence = words.guess_sentences(tokens, text)  # the short form marks none
-    if all(len(columns) >= _ALL_COLUMNS for columns in table):
-        tags = [columns[_TAG] for columns in table]
-        tokens.xpos = tags if set(tags) - {"XX", *_EMPTY} else None
-        speakers = ["" if columns[_SPEAKER] in _EMPTY else columns[_SPEAKER] for columns in table]
-        tokens.speaker = speakers if any(speakers) else None
+    _fill_columns(tokens, table)
     found = [
         Found(Mention("", tokens.start[b.first], tokens.end[b.last]), b.label, b.line)
         for b in _brackets(source, [c[-1] for c in table], [first + row for row in rows])
     ]
     document = Document(id, text, tokens, layout=Layout(id, lines, rows, tokens), line=first)
-    return brackets.numbered(document, found, source)
+    return numbered(document, found, source)
+
+
+def _fill_columns(tokens: Tokens, table: list[list[str]]) -> None:
+    if all(len(columns) >= _ALL_COLUMNS for columns in table):
+        tags = [columns[_TAG] for columns in table]
+        tokens.xpos = tags if set(tags) - {"XX", *_EMPTY} else None
+        speakers = ["" if columns[_SPEAKER] in _EMPTY else columns[_SPEAKER] for columns in table]
+        tokens.speaker = speakers if any(speakers) else None
 
 
 def _brackets(source: Source, cells: list[str], lines: list[int]) -> list[Bracket]:

@@ -8,12 +8,13 @@ from typing import TextIO
 
 from rcm_rules.document import Document, Record, Tokens
 from rcm_rules.formats import brackets, words
-from rcm_rules.formats.conllu import FIELDS, HEADER, NEWDOC, Layout, coreference
+from rcm_rules.formats.conllu import FIELDS, HEADER, LINKS, NEWDOC, Layout, coreference
+from rcm_rules.formats.conllu_words import Words
 from rcm_rules.formats.words import Placed
 
-HOLDS = {"heads", "types", "gaps", "tokens", "syntax", "speakers"}
+HOLDS = {"heads", "types", "gaps", "tokens", "tags", "syntax", "speakers"}
 
-_OURS = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+_OURS = ("Entity=", *LINKS)
 _RESERVED = re.compile(r"[-=|()\[\],%\s]")
 _LINE_BREAK = re.compile(r"\s+")
 
@@ -31,7 +32,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
             lines, fields = layout.lines, layout.fields
             used |= ids
         else:
-            placed = brackets.nested(words.place(record, layout.tokens, losses), losses)
+            placed = brackets.nested(words.place(record, layout.words.tokens, losses), losses)
             names: list[str] = []
             for _ in {item.entity for item in placed}:
                 while f"e{next_entity}" in used:
@@ -39,20 +40,10 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
                 names.append(f"e{next_entity}")
                 used.add(names[-1])
             if layout.chains is record.chains:
-                count_left_behind(layout, losses)
+                losses.update(layout.left_behind())
             lines, fields = _annotated(layout, placed, names), FIELDS
         has_mentions = record.document.mentions is not None
         stream.write(_headed(lines, record.document.id, fields if has_mentions else None))
-
-
-def count_left_behind(layout: Layout, losses: Counter[str]) -> None:
-    """What only a plain copy of CoNLL-U keeps."""
-    links = sum(line.count(key) for line in layout.lines if line[:1] != "#" for key in _OURS[1:])
-    losses["Bridge and SplitAnte values"] += links
-    losses["mentions of empty nodes"] += layout.empty_mentions
-    losses["documents' further Entity fields"] += bool(
-        set(layout.fields.split("-")) - {"GRP", *FIELDS.split("-")}
-    )
 
 
 def _headed(lines: list[str], id: str, fields: str | None) -> str:
@@ -67,7 +58,7 @@ def _headed(lines: list[str], id: str, fields: str | None) -> str:
 
 
 def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[str]:
-    nodes = sorted(layout.rows + layout.empty_rows)
+    nodes = sorted(layout.words.rows + layout.words.empty_rows)
     cells = brackets.cells(s for p in placed for s in _spans(layout, nodes, p, names[p.entity]))
     lines = list(layout.lines)
     for row in nodes:
@@ -83,16 +74,16 @@ def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[s
 def _spans(
     layout: Layout, nodes: list[int], item: Placed, entity: str
 ) -> Iterator[tuple[int, int, str, str]]:
-    tokens, mention = layout.tokens, item.mention
+    tokens, mention = layout.words.tokens, item.mention
     runs = [words.covering(tokens, *part) for part in words.parts(mention)]
     edges = [edge for first, last in runs for edge in (first, last + 0.5)]
     if edges != sorted(edges):  # parts that share a token, or have none
         runs = [(item.first, item.last)]
-    rows = [(layout.rows[first], layout.rows[last]) for first, last in runs]
+    rows = [(layout.words.rows[first], layout.words.rows[last]) for first, last in runs]
     own = [row for a, b in rows for row in nodes[bisect_left(nodes, a) : bisect_right(nodes, b)]]
     head = ""
     if mention.head and (word := _head_word(tokens, *mention.head)) is not None:
-        head = str(own.index(layout.rows[word]) + 1) if layout.rows[word] in own else ""
+        head = str(own.index(layout.words.rows[word]) + 1) if layout.words.rows[word] in own else ""
     type = _RESERVED.sub(lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), mention.type or "")
     for number, (first, last) in enumerate(rows, 1):
         label = f"{entity}[{number}/{len(rows)}]" if len(rows) > 1 else entity
@@ -115,7 +106,7 @@ def _one_line(text: str) -> str:
 
 def _lay_out(document: Document, losses: Counter[str]) -> Layout:
     tokens = words.tokens_for(document)
-    layout, text = Layout([], tokens), ""
+    layout, text = Layout([], Words(tokens)), ""
     for number, sentence in enumerate(words.sentence_ranges(tokens), 1):
         if words.starts_paragraph(tokens, document.text, sentence[0]):
             layout.lines.append("# newpar")
@@ -130,7 +121,7 @@ def _lay_out(document: Document, losses: Counter[str]) -> Layout:
             layout.lines.append(f"# speaker = {_one_line(tokens.speaker[sentence[0]])}")
         layout.lines.append(f"# text = {surface}")
         for i, columns in zip(sentence, _columns(tokens, sentence), strict=True):
-            layout.rows.append(len(layout.lines))
+            layout.words.rows.append(len(layout.lines))
             layout.lines.append("\t".join([*columns, "SpaceAfter=No" if i in tight else "_"]))
         layout.lines.append("")
     words.count_respacing(document, text, losses)

@@ -1,15 +1,16 @@
-"""JSON input: the objects in a file, and their values checked one by one."""
+"""JSON files: their objects, and the values in those checked one by one."""
 
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from rcm_rules.document import Record, Span
+from rcm_rules.document import Record, Span, Tokens
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.formats.source import Result, Source, attempt
+from rcm_rules.formats.words import guess_sentences
 
 Parse = Callable[[Any, str], Record]  # takes an object, and the id to use if it has none
 
@@ -69,6 +70,18 @@ def _located(source: Source, parse: Parse, data: Any, number: int, index: int) -
         raise RcmError(*placed) from None
     record.document.line = number
     return record
+
+
+def line(data: dict[str, Any]) -> str:
+    """One line, even for tools that also break lines at Unicode's separators."""
+    text = json.dumps(data, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text + "\n"
+
+
+def others(data: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if key not in known}
 
 
 def shown(value: Any) -> str:
@@ -137,3 +150,26 @@ def span(value: Any, text: str, what: str) -> Span:
         hint = "offsets count characters, end exclusive"
         raise RcmError(Diagnostic(f"{what}, at {start}-{end}, {cause}", hint=hint))
     return start, end
+
+
+def tokens(sentences: list[Any], text: str) -> Tokens:
+    """From sentences of spans or of words, or from one list of words."""
+    flat = all(isinstance(word, str) for word in sentences)
+    result, last = Tokens([], [], [], []), (0, 0)
+    for number, sentence in enumerate([sentences] if flat else filter(None, sentences)):
+        for token in typed(sentence, list, 'each sentence of "tokens"'):
+            if isinstance(token, str):
+                if (start := text.find(token, last[1])) < 0:
+                    raise RcmError(f"the token {shown(token)} is not in the text after {last[1]}")
+                token = start, start + len(token)
+            start, end = span(token, text, "a token")
+            if start < last[1] and (start, end) != last:  # a multiword token's words can share one
+                raise RcmError(f"the token at {start}-{end} overlaps or precedes the one before")
+            last = start, end
+            result.word.append(text[start:end])
+            result.start.append(start)
+            result.end.append(end)
+            result.sentence.append(number)
+    if flat:
+        result.sentence = guess_sentences(result, text)
+    return result

@@ -1,9 +1,8 @@
 """rcm's own JSON lines: one document a line, with all that a result holds."""
 
-import json
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from rcm_rules.document import (
@@ -16,7 +15,6 @@ from rcm_rules.document import (
     Reason,
     Record,
     Relation,
-    Tokens,
 )
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.formats import jsonfields as fields
@@ -26,7 +24,7 @@ from rcm_rules.formats.words import sentence_ranges
 
 HOLDS = CONTENTS.keys()
 
-_DOCUMENT_KEYS = {"id", "text", "tokens", "mentions", "relations", "zeros"}
+DOCUMENT_KEYS = {"id", "text", "tokens", "mentions", "relations", "zeros"}
 _MENTION_KEYS = {"id", "start", "end", "head", "kind", "type", "stands_for", "entity", "rejected"}
 _MENTION_KEYS.update(Link._fields)
 _RELATION_KEYS = {"type", "subtype", "arg1", "arg2"}
@@ -42,15 +40,7 @@ def read(source: Source) -> Iterator[Result]:
 
 def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
     for record in records:
-        stream.write(dumps(to_dict(record)))
-
-
-def dumps(data: dict[str, Any]) -> str:
-    """One line, even for tools that also break lines at Unicode's separators."""
-    line = json.dumps(data, ensure_ascii=False)
-    for separator in "\x85\u2028\u2029":
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
-    return line + "\n"
+        stream.write(fields.line(to_dict(record)))
 
 
 def to_dict(record: Record) -> dict[str, Any]:
@@ -65,7 +55,7 @@ def to_dict(record: Record) -> dict[str, Any]:
     if document.relations is not None:
         data["relations"] = [
             _filled(type=r.type, subtype=r.subtype, arg1=r.arg1, arg2=r.arg2)
-            | _others(r.extra, _RELATION_KEYS)
+            | fields.others(r.extra, _RELATION_KEYS)
             for r in document.relations
         ]
     if document.zeros is not None or chains.zeros:
@@ -80,7 +70,7 @@ def to_dict(record: Record) -> dict[str, Any]:
             | _filled(known_id=e.known_id)
             for e in chains.entities
         ]
-    return data | _others(document.extra, data)
+    return data | fields.others(document.extra, data)
 
 
 def _mention_dict(mention: Mention, chains: Chains) -> dict[str, Any]:
@@ -98,7 +88,7 @@ def _mention_dict(mention: Mention, chains: Chains) -> dict[str, Any]:
         data |= _link_dict(link)
     if link := chains.rejected.get(mention.id):
         data["rejected"] = _link_dict(link)
-    return data | _others(mention.extra, _MENTION_KEYS)
+    return data | fields.others(mention.extra, _MENTION_KEYS)
 
 
 def _link_dict(link: Link) -> dict[str, Any]:
@@ -109,20 +99,16 @@ def _filled(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _others(data: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if key not in known}
-
-
 def from_dict(data: Any, default_id: str = "document") -> Record:
     """The record that a JSON object stands for. Raises RcmError if anything in it is wrong."""
     owner = "the document"
     fields.typed(data, dict, "a document")
     text = fields.typed(fields.required(data, "text", owner), str, '"text"')
     document = Document(fields.name(data, "id", owner) or default_id, text)
-    document.extra = _others(data, _DOCUMENT_KEYS)
+    document.extra = fields.others(data, DOCUMENT_KEYS)
     chains = Chains()
-    if (sentences := fields.optional(data, "tokens", list, owner)) is not None:
-        document.tokens, document.layout = _tokens(sentences, text), OwnTokens()
+    if sentences := fields.optional(data, "tokens", list, owner):
+        document.tokens, document.layout = fields.tokens(sentences, text), OwnTokens()
     if (items := _objects(data, "mentions")) is not None:
         document.mentions = _mentions(items, text, chains)
     ids = {mention.id for mention in document.mentions or ()}
@@ -157,21 +143,6 @@ def _refer(target: str | None, ids: set[str], what: str) -> str:
     return target
 
 
-def _tokens(sentences: list[Any], text: str) -> Tokens:
-    tokens, position = Tokens([], [], [], []), 0
-    for number, sentence in enumerate(filter(None, sentences)):
-        for token in fields.typed(sentence, list, 'each sentence of "tokens"'):
-            start, end = fields.span(token, text, "a token")
-            if start < position:
-                raise RcmError(f"the token at {start}-{end} overlaps or precedes the one before")
-            position = end
-            tokens.word.append(text[start:end])
-            tokens.start.append(start)
-            tokens.end.append(end)
-            tokens.sentence.append(number)
-    return tokens
-
-
 def _mentions(items: list[Any], text: str, chains: Chains) -> list[Mention]:
     mentions: dict[str, Mention] = {}
     for index, item in enumerate(items):
@@ -190,7 +161,7 @@ def _mentions(items: list[Any], text: str, chains: Chains) -> list[Mention]:
 
 
 def _mention(item: dict[str, Any], id: str, text: str, owner: str) -> Mention:
-    mention = Mention(id, *_span(item, text, owner), extra=_others(item, _MENTION_KEYS))
+    mention = Mention(id, *_span(item, text, owner), extra=fields.others(item, _MENTION_KEYS))
     mention.type = fields.optional(item, "type", str, owner)
     mention.stands_for = fields.optional(item, "stands_for", str, owner)
     mention.kind = fields.optional(item, "kind", str, owner)
@@ -227,7 +198,7 @@ def _relation(item: dict[str, Any], owner: str, ids: set[str]) -> Relation:
         _refer(fields.name(item, "arg1", owner), ids, f'"arg1" of {owner}'),
         _refer(fields.name(item, "arg2", owner), ids, f'"arg2" of {owner}'),
         fields.optional(item, "subtype", str, owner),
-        _others(item, _RELATION_KEYS),
+        fields.others(item, _RELATION_KEYS),
     )
 
 

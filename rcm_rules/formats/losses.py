@@ -1,7 +1,8 @@
 """Counting what a record has and a format cannot hold."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from rcm_rules.document import Record
 
@@ -14,10 +15,9 @@ def _tokens_with(*columns: str) -> Callable[[Record], int]:
     return lambda record: any(getattr(record.document.tokens, c, None) for c in columns)
 
 
-def _other_keys(record: Record) -> int:
-    document = record.document
-    count = len(document.extra) + sum(len(r.extra) for r in document.relations or ())
-    return count + sum(len(m.extra.keys() - {"parts"}) for m in document.mentions or ())
+def _inner_keys(record: Record) -> int:
+    count = sum(len(relation.extra) for relation in record.document.relations or ())
+    return count + sum(len(m.extra.keys() - {"parts"}) for m in record.document.mentions or ())
 
 
 def _gaps(record: Record) -> int:
@@ -39,11 +39,28 @@ CONTENTS: dict[str, tuple[str, Callable[[Record], int]]] = {
     "zeros": ("omitted subjects", lambda r: len(r.document.zeros or r.chains.zeros)),
     "links": ("links with their scores and rules", lambda r: len(r.chains.links)),
     "entities": ("entity names and aliases", lambda record: len(record.chains.entities)),
-    "extra": ("other keys", _other_keys),
+    "document keys": ("other keys", lambda record: len(record.document.extra)),
+    "inner keys": ("other keys", _inner_keys),
     "tokens": ("documents' token boundaries", _tokens_with("word")),
-    "syntax": ("documents' tags and syntax", _tokens_with("lemma", "upos", "xpos", "parent")),
+    "tags": ("documents' part-of-speech tags", _tokens_with("upos", "xpos")),
+    "syntax": ("documents' lemmas and dependencies", _tokens_with("lemma", "parent")),
     "speakers": ("documents' speakers", _tokens_with("speaker")),
 }
+
+
+class Unread(NamedTuple):
+    """The layout of a document whose file has annotations that no record holds."""
+
+    counts: Mapping[str, int]
+
+    def left_behind(self, format: str) -> Mapping[str, int]:
+        return self.counts
+
+
+def count_unknown(record: Record, losses: Counter[str]) -> None:
+    """For a format that can leave a whole document's chains unknown, but not some of them."""
+    label, count = CONTENTS["unknown"]
+    losses[label] += count(record)
 
 
 def counted(

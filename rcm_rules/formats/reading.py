@@ -36,6 +36,8 @@ def read(
     given = [str(inputs)] if isinstance(inputs, str | Path) else list(map(str, inputs))
     if format:
         table.load(format, "reader")
+    if encoding:
+        files.codec(b"", encoding)
     if missing := [name for name in given if name != "-" and not Path(name).exists()]:
         raise RcmError(*(Diagnostic("there is no such file or folder", name) for name in missing))
     seen: Counter[str] = Counter()
@@ -128,12 +130,11 @@ def _placed(record: Record, source: Source) -> Result:
 
 
 def _format(source: Source) -> str:
-    name = files.uncompressed_name(source.path) if source.path else ""
-    claimed = table.claiming(name, "reader")
+    claimed = table.claiming(source.suffix, "reader")
     for format in claimed or table.names("reader"):
         if (sign := table.FORMATS[format].sign) and re.search(sign, source.head):
             return format
-    if claimed or not Path(name).suffix:
+    if claimed or not source.suffix:
         return claimed[0] if claimed else "text"
     hint = f"name it with --from: {', '.join(table.names('reader'))}"
-    raise source.fault(f'the suffix "{Path(name).suffix}" does not tell the format', hint=hint)
+    raise source.fault(f'the suffix "{source.suffix}" does not tell the format', hint=hint)

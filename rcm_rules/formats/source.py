@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +16,7 @@ MAX_MARKUP = 200_000_000  # characters that one document takes in its file
 Result = Record | RcmError
 Warn = Callable[[Diagnostic], None]
 
+_APF = ".apf.xml"
 _SAMPLE = 1 << 20
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -29,14 +29,15 @@ class Source:
     ) -> None:
         self.path = path
         self.name = str(path) if path else "<stdin>"
-        self.stem = Path(files.uncompressed_name(path)).stem if path else "stdin"
-        self.encoding = encoding  # as the user gave it
-        self._warn = warn
+        plain = files.uncompressed_name(path) if path else "stdin"
+        self.suffix = _APF if plain.lower().endswith(_APF) else Path(plain).suffix.lower()
+        self.stem = plain[: len(plain) - len(self.suffix)]
+        self._encoding, self._warn = encoding, warn
         sample = stream.read(_SAMPLE) + stream.readline(_SAMPLE)
-        self._codec = files.codec(sample, self.name, encoding)
-        self.head = sample[:65536].decode(self._codec, "ignore").lstrip("\ufeff")
+        self.codec = files.codec(sample, encoding)
+        self.head = sample[:65536].decode(self.codec, "ignore").lstrip("\ufeff")
         self._stream = io.TextIOWrapper(
-            io.BufferedReader(_Rejoined(sample, stream)), self._codec, "surrogateescape", ""
+            io.BufferedReader(_Rejoined(sample, stream)), self.codec, "surrogateescape", ""
         )
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -54,25 +55,32 @@ class Source:
         self.check(text, 1)
         return text
 
-    def blocks(self, starts: Callable[[str], Any]) -> Iterator[tuple[int, list[str]]]:
-        """Runs of lines without their ends, split before each comment that `starts` accepts."""
+    def blocks(self, starts: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """The text with LF line ends, cut before each line that `starts` matches.
+
+        Each block comes with the number of its first line. Pass it to `check`.
+        """
+        cut = re.compile(rf"\n(?={starts.pattern})")
         first, size = 1, 0
-        block: list[str] = []
-        for number, line in self.lines():
-            if line.startswith("#") and starts(line):
-                if block:
+        pieces: list[str] = []
+        while chunk := self._stream.read(_SAMPLE) + self._stream.readline(MAX_MARKUP):
+            chunk = (
+                ("\n" + chunk).replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+            )
+            position = 1
+            for found in cut.finditer(chunk):
+                if block := "".join([*pieces, chunk[position : found.end()]]):
                     yield first, block
-                first, size, block = number, 0, []
-            block.append(line.rstrip("\r\n"))
-            if (size := size + len(line)) > MAX_MARKUP:
-                self.limit(size, first)
-        if block:
-            yield first, block
+                first, size, pieces, position = first + block.count("\n"), 0, [], found.end()
+            pieces.append(chunk[position:])
+            self.limit(size := size + len(pieces[-1]), first)
+        if pieces:
+            yield first, "".join(pieces)
 
     def check(self, text: str, line: int) -> None:
         """Refuse bytes that the encoding has no character for. `text` starts on `line`."""
         if not text.isascii() and (found := _UNDECODED.search(text)):
-            message = f"byte 0x{ord(found[0]) - 0xDC00:02X} is not valid {self._codec}"
+            message = f"byte 0x{ord(found[0]) - 0xDC00:02X} is not valid {self.codec}"
             raise self.fault(message, line + text.count("\n", 0, found.start()), files.TRY_ENCODING)
 
     def limit(self, size: int, line: int) -> None:
@@ -80,10 +88,20 @@ class Source:
             message = f"the document takes more than {MAX_MARKUP:,} characters of the file"
             raise self.fault(message, line, "split it into several documents")
 
-    def companion(self, path: Path, stack: ExitStack) -> "Source":
-        """The file that holds the text for standoff annotations."""
-        stream = stack.enter_context(files.open_bytes(path))
-        return Source(stream, path, self.encoding, self._warn)
+    def has_beside(self, suffix: str) -> Path | None:
+        """The file with the same name and another suffix, which standoff annotations need."""
+        endings = [s + c for c in ("", *files.COMPRESSORS) for s in (suffix, suffix.upper())]
+        paths = [self.path.parent / (self.stem + ending) for ending in endings] if self.path else []
+        return next((path for path in paths if path.is_file()), None)
+
+    def beside(self, suffix: str) -> "Source":
+        if not (path := self.has_beside(suffix)):
+            raise self.fault(f"this format needs the file {self.stem}{suffix} beside it")
+        with files.open_bytes(path) as stream:
+            content = stream.read(MAX_MARKUP + 1)
+        source = Source(io.BytesIO(content), path, self._encoding, self._warn)
+        source.limit(len(content), 1)
+        return source
 
     def default_id(self, index: int) -> str:
         """The id of a document that has none, from its place in the file, counted from 0."""

@@ -6,6 +6,8 @@ A module may define:
 - `write(records, stream, losses)`, or `write_folder(records, folder, losses)`;
 - `HOLDS`, the keys of `losses.CONTENTS` that its writer keeps. The rest is counted for it.
   A display, which is not meant to be read back, leaves `HOLDS` out.
+
+A layout may have `left_behind(format)`, which counts what the file held and a record does not.
 """
 
 from importlib import import_module
@@ -23,10 +25,20 @@ class Format(NamedTuple):
 
 
 _CONLL_SIGN = r"\A\s*# ?begin document"
-_CONLLU_SIGN = r"\A\s*(#.*\n\s*)*1(-\d+)?(\t[^\t\n]+){9}\r?\n"
+_CONLLU_SIGN = r"\A\s*(#.*+\s++)*+1(-\d+)?(\t[^\t\n]+){9}"
+
+_JSON = (".jsonl", ".json", ".ndjson", ".jsonlines")
 
 FORMATS = {
-    "jsonl": Format(".jsonl", ".jsonl", (".jsonl", ".json", ".ndjson", ".jsonlines"), r"\A\s*\{"),
+    "json": Format(".dialects", None, _JSON, r'\A\s*(\{|\[\s*\{\s*")'),  # any of the next four
+    "jsonl": Format(".jsonl", ".jsonl", _JSON),
+    "e2e": Format(".e2e", ".e2e", _JSON),
+    "fastcoref": Format(".fastcoref", ".fastcoref", _JSON),
+    "dygie": Format(".dygie", ".dygie", _JSON),
+    "brat": Format(".brat", ".brat_writer", (".ann",)),
+    "ace": Format(".ace", None, (".apf.xml", ".sgm")),
+    "muc": Format(".muc", None, (".sgm", ".sgml", ".muc"), r"(?i)<COREF\s"),
+    "gap": Format(".gap", ".gap", (".tsv",), r"\AID\tText\tPronoun\t"),
     "conll": Format(".conll", ".conll", (".conll", "_conll"), _CONLL_SIGN),
     "conllu": Format(".conllu", ".conllu_writer", (".conllu", ".conll"), _CONLLU_SIGN),
     "text": Format(".plain", None, (".txt", ".text", ".md")),

@@ -72,11 +72,19 @@ def parts(mention: Mention) -> list[Span]:
 
 
 def tokens_for(document: Document) -> Tokens:
-    """The document's tokens, or simple ones that fit its mentions. No mention spans a break."""
-    tokens = document.tokens if document.tokens is not None else _split(document)
+    """The document's tokens, or simple ones that fit its mentions.
+
+    No mention spans a sentence break, and no relation spans one that was only guessed.
+    """
+    spans = {mention.id: (mention.start, mention.end) for mention in document.mentions or ()}
+    unbroken = list(spans.values())
+    if (tokens := document.tokens) is None:
+        tokens = _split(document)
+        edges = (spans[r.arg1] + spans[r.arg2] for r in document.relations or ())
+        unbroken += [(min(four), max(four)) for four in edges]
     inside: set[int] = set()
-    for mention in document.mentions or ():
-        first, last = covering(tokens, mention.start, mention.end)
+    for span in unbroken:
+        first, last = covering(tokens, *span)
         if first < last:
             inside.update(range(tokens.sentence[first] + 1, tokens.sentence[last] + 1))
     breaks = (a != b and b not in inside for a, b in pairwise(tokens.sentence))

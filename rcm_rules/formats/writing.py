@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from rcm_rules import files
 from rcm_rules.document import Record
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
-from rcm_rules.formats.losses import counted
+from rcm_rules.formats.jsonl import OwnTokens
+from rcm_rules.formats.losses import CONTENTS, counted
 
 
 def write(
@@ -18,7 +20,7 @@ def write(
 
     Returns how many of each thing the format could not hold.
     """
-    path = None if target is None or str(target) == "-" else Path(target)
+    path = _path(target)
     format = format or format_of(path)
     module = table.load(format, "writer")
     losses: Counter[str] = Counter()
@@ -33,6 +35,29 @@ def write(
         with files.writing(path) if path else files.stdout() as stream:
             module.write(records, stream, losses)
     return +losses
+
+
+def convert(
+    records: Iterable[Record], target: Path | str | None, format: str | None = None
+) -> Counter[str]:
+    """Like `write`, but JSON lines keep the tokens, and what only the source holds is counted."""
+    format = format or format_of(_path(target))
+    losses: Counter[str] = Counter()
+
+    def prepared(record: Record) -> Record:
+        if left_behind := getattr(record.document.layout, "left_behind", None):
+            losses.update(left_behind(format))
+        if format != "jsonl":
+            return record
+        return Record(replace(record.document, layout=OwnTokens()), record.chains)
+
+    if format == "jsonl":
+        records = counted(records, CONTENTS.keys() - {"tags", "syntax", "speakers"}, losses)
+    return write(map(prepared, records), target, format) + losses
+
+
+def _path(target: Path | str | None) -> Path | None:
+    return None if target is None or str(target) == "-" else Path(target)
 
 
 def format_of(target: Path | None) -> str:

@@ -31,8 +31,8 @@ def fault(document: Document, message: str, hint: str | None = None) -> Diagnost
     return Diagnostic(message, document.path, document.line or 1, hint=hint)
 
 
-def warning(document: Document, message: str, line: int | None = None) -> Diagnostic:
-    return Diagnostic(message, document.path, line or document.line or 1, severity="warning")
+def warning(document: Document, message: str) -> Diagnostic:
+    return Diagnostic(message, document.path, document.line or 1, severity="warning")
 
 
 def pair_documents(
@@ -108,7 +108,7 @@ def _same_text(a: list[str], b: list[str]) -> bool:
 def _shift(source: _Units, target: _Units) -> Shift:
     def shift(span: Span) -> Span:
         first, last = bisect_right(source.end, span[0]), bisect_left(source.start, span[1]) - 1
-        if first > last:  # an empty node, which covers no character
+        if first > last:  # only white space
             place = target.end[last] if last >= 0 else 0
             return place, place
         return target.start[first], target.end[last]

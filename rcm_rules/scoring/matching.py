@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rcm_rules.analysis.heads import head_token
 from rcm_rules.document import Document, Mention, Record, Span, Tokens
 from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.formats.words import parts
 from rcm_rules.scoring.alignment import Shift, align, fault, pair_documents, warning
 from rcm_rules.scoring.metrics import best_matching
 
@@ -20,6 +21,7 @@ class Scored:
 
     mention: Mention
     span: Span
+    extent: Hashable  # the span, or the parts of a discontinuous mention
     head: Span | None
     entity: Hashable  # None in a key that does not know it
 
@@ -66,7 +68,7 @@ def compare(
         theirs = _mentions(system, gold.document.text, shift, notes)
         for item in theirs:
             if item.entity is None:
-                item.entity = item.span  # an entity of its own
+                item.entity = item.extent  # an entity of its own
         selected = _select(gold.document, ours, theirs, match, singletons, common_mentions)
         yield Comparison(gold, system, *selected)
     if faults:
@@ -108,23 +110,28 @@ def _linked(items: list[Scored]) -> list[Scored]:
 
 def _mentions(record: Record, text: str, shift: Shift, notes: list[Diagnostic]) -> list[Scored]:
     """In text order, one for each span: the copy in the entity that appears first."""
-    entity = record.chains.entity
-    items = [
-        Scored(m, _trim(text, shift((m.start, m.end))), m.head and shift(m.head), entity.get(m.id))
-        for m in record.document.mentions or ()
-        if m.stands_for is None
-    ]
+    items = []
+    for mention in record.document.mentions or ():
+        if mention.stands_for is None:
+            span = _trim(text, shift((mention.start, mention.end)))
+            pieces = parts(mention) if mention.extra else ()
+            extent = tuple(map(shift, pieces)) if len(pieces) > 1 else span
+            head, entity = (
+                mention.head and shift(mention.head),
+                record.chains.entity.get(mention.id),
+            )
+            items.append(Scored(mention, span, extent, head, entity))
     items.sort(key=_in_order)
-    if len({item.span for item in items}) == len(items):
+    if len({item.extent for item in items}) == len(items):
         return items
     rank: dict[Hashable, int] = {None: len(items)}
     for item in items:
         rank.setdefault(item.entity, len(rank))
-    kept: dict[Span, Scored] = {}
+    kept: dict[Hashable, Scored] = {}
     for item in sorted(items, key=lambda item: rank[item.entity]):
-        if (first := kept.setdefault(item.span, item)) is not item:
-            notes.append(_repeated(record.document, item.mention, first.entity))
-    return sorted(kept.values(), key=_in_order)
+        kept.setdefault(item.extent, item)
+    notes.append(_repeated(record.document, [i.mention for i in items if kept[i.extent] is not i]))
+    return [item for item in items if kept[item.extent] is item]
 
 
 def _trim(text: str, span: Span) -> Span:
@@ -136,11 +143,11 @@ def _trim(text: str, span: Span) -> Span:
     return start, end
 
 
-def _repeated(document: Document, mention: Mention, entity: Hashable) -> Diagnostic:
-    words = " ".join(document.text[mention.start : mention.end].split())
+def _repeated(document: Document, mentions: list[Mention]) -> Diagnostic:
+    spans = ", ".join(dict.fromkeys(f"{mention.start}-{mention.end}" for mention in mentions))
     message = (
-        f'in document "{document.id}", "{words}" at {mention.start}-{mention.end} is marked '
-        f"more than once; only the copy in entity {entity} is scored"
+        f'document "{document.id}" repeats the mentions at characters {spans}; '
+        "each is scored once, in the entity that appears first"
     )
     return warning(document, message)
 
@@ -149,8 +156,8 @@ def _twins(
     document: Document, key: list[Scored], response: list[Scored], match: str
 ) -> dict[Scored, Scored]:
     """Equal spans match first. Of the rest, equal heads match, by greatest overlap."""
-    free = {item.span: item for item in key}
-    twins = {item: free.pop(item.span) for item in response if item.span in free}
+    free = {item.extent: item for item in key}
+    twins = {item: free.pop(item.extent) for item in response if item.extent in free}
     if match == "exact" or not free or len(twins) == len(response):
         return twins
     groups: dict[int, tuple[list[Scored], list[Scored]]] = defaultdict(lambda: ([], []))
@@ -176,8 +183,6 @@ def _overlap(key: Span, response: Span) -> float:
 def _head(tokens: Tokens | None, item: Scored) -> int:
     """Where the mention's head word ends, by the key's tree or tags if it has them."""
     span = item.head or item.span
-    if span[0] == span[1]:
-        return -1 - span[0]  # an empty node is not the word beside it
     if tokens and (tokens.parent or tokens.upos):
         return tokens.end[head_token(tokens, *span)]
     return span[1]

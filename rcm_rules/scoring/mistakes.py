@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from rcm_rules.analysis.heads import head_token, kind_of
 from rcm_rules.document import Record, Span
 from rcm_rules.scoring.matching import Comparison, Scored, compare
 
@@ -13,7 +14,7 @@ _CONTEXT = 30  # characters on each side of a mention
 
 class Mistake(NamedTuple):
     cause: str  # one of CAUSES
-    kind: str  # of the mention; "unknown" when neither side gives one
+    kind: str  # of the mention; "unknown" without tags or a given kind
     document: str
     span: Span  # in the key's text
     context: str  # the mention in square brackets, among its neighbours
@@ -86,7 +87,9 @@ def _link_mistakes(comparison: Comparison) -> Iterator[Mistake]:
 
 def _mistake(comparison: Comparison, cause: str, item: Scored, kind: str | None) -> Mistake:
     document = comparison.key_record.document
-    text, (start, end) = document.text, item.span
+    text, tokens, (start, end) = document.text, document.tokens, item.span
+    if tokens and tokens.upos:  # the key's tags sort every response's errors alike
+        kind = kind_of(tokens, head_token(tokens, *(item.head or item.span)))
     context = (
         f"{text[max(0, start - _CONTEXT) : start]}[{text[start:end]}]{text[end : end + _CONTEXT]}"
     )

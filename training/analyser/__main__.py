@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
     parser.add_argument("--teacher-epochs", type=int, default=4)
     parser.add_argument("--student-epochs", type=int, default=30)
-    parser.add_argument("--segmenter-epochs", type=int, default=30)
+    parser.add_argument("--segmenter-epochs", type=int, default=12)
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     for name in (__name__, "training"):
@@ -45,8 +45,7 @@ def rebuild(options: argparse.Namespace) -> None:
     vocabulary = build_vocabulary(corpora.all_words(options.corpora))
     log.info("training the segmenter")
     segmenter = Segmenter(vocabulary)
-    texts = [corpora.sentence_texts(document) for document in documents]
-    train_segmenter(segmenter, texts, options.segmenter_epochs)
+    train_segmenter(segmenter, list(corpora.split_texts(options.corpora)), options.segmenter_epochs)
     log.info("training the teacher")
     teacher = Teacher(labels)
     train_teacher(teacher, gold, corpora.places(options.corpora), labels, options.teacher_epochs)

@@ -17,6 +17,7 @@ from rcm_rules.formats.words import joined, sentence_ranges
 from training.analyser.examples import PLACES, Sentence, sentences_of
 
 NON_COMMERCIAL = frozenset({"essay", "fiction", "letter", "podcast", "whow"})
+_LOOSE_SPACE = re.compile(r" (?=[.,;:!?)”’]|n['’]t\b|'s\b)|(?<=[(“‘]) ")
 _LONGEST = 80  # words in a sentence that the teacher labels
 
 
@@ -25,10 +26,19 @@ def gum(corpora: Path) -> list[Document]:
     return _documents(*(path for path in paths if path.stem.split("_")[1] not in NON_COMMERCIAL))
 
 
-def sentence_texts(document: Document) -> list[str]:
-    tokens = document.tokens
-    assert tokens is not None
-    return [document.text[tokens.start[r[0]] : tokens.end[r[-1]]] for r in sentence_ranges(tokens)]
+def split_texts(corpora: Path) -> Iterator[list[str]]:
+    """Texts as lists of sentences, for the segmenter."""
+    for document in gum(corpora) * 2:  # its splits are the ones to follow
+        t = document.tokens
+        assert t is not None
+        yield [document.text[t.start[r[0]] : t.end[r[-1]]] for r in sentence_ranges(t)]
+    for document in _documents(corpora / "en/litbank/train.jsonl"):
+        yield _LOOSE_SPACE.sub("", document.text).splitlines()
+    # TNE marks no sentences, but a paragraph with no stop inside is nearly always one.
+    news = _documents(corpora / "en/tne/train.jsonl")
+    lines = [line.strip() for document in news for line in document.text.splitlines()]
+    lines = [line for line in lines if line and not {*".!?"} & {*tokenise(line)[0][:-2]}]
+    yield from (lines[i : i + 50] for i in range(0, len(lines), 50))
 
 
 def places(corpora: Path) -> list[Sentence]:

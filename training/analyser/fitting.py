@@ -21,8 +21,12 @@ def fit(
     draw: Callable[[], list[Batch]],
     epochs: int,
     after_epoch: Callable[[], None] = lambda: None,
+    **weights: float,
 ) -> None:
-    """Train on what `draw` gives for each epoch, at a rate that rises and then falls to zero."""
+    """Train on what `draw` gives for each epoch, at a rate that rises and then falls to zero.
+
+    `weights` scale the losses of the targets that they name.
+    """
     peaks = [group["lr"] for group in optimiser.param_groups]
     for epoch in range(epochs):
         network.train()
@@ -36,7 +40,11 @@ def fit(
                 group["lr"] = peak * min(done / _WARM_UP, 1, 1.4 * (1 - done))
             with torch.autocast("cpu", torch.bfloat16):
                 scores = network(batch)
-            loss = loss_of(scores, batch.targets) / size
+            losses = [
+                weights.get(name, 1) * loss_of(scores[name], target)
+                for name, target in batch.targets.items()
+            ]
+            loss = torch.stack(losses).sum() / size
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
             optimiser.step()

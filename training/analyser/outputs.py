@@ -52,17 +52,11 @@ def presence(words: list[list[str]]) -> Tensor:
     return torch.arange(int(lengths.max())) < lengths[:, None]
 
 
-def loss_of(scores: dict[str, Tensor], targets: dict[str, Tensor]) -> Tensor:
+def loss_of(scores: Tensor, target: Tensor) -> Tensor:
     """Cross-entropy summed over words, against classes, sets of classes or probabilities."""
-    total = torch.zeros(())
-    for name, target in targets.items():
-        logs = scores[name].float().log_softmax(-1)
-        if target.dtype == torch.bool:
-            total = total - logs.masked_fill(~target, _BARRED).logsumexp(-1)[target.any(-1)].sum()
-        elif target.is_floating_point():
-            total = total - (logs * target).sum()
-        else:
-            total = total + functional.nll_loss(
-                logs.flatten(0, 1), target.flatten(), reduction="sum"
-            )
-    return total
+    logs = scores.float().log_softmax(-1)
+    if target.dtype == torch.bool:
+        return -logs.masked_fill(~target, _BARRED).logsumexp(-1)[target.any(-1)].sum()
+    if target.is_floating_point():
+        return -(logs * target).sum()
+    return functional.nll_loss(logs.flatten(0, 1), target.flatten(), reduction="sum")

@@ -102,7 +102,7 @@ def train_student(
     optimiser = torch.optim.AdamW(
         student.parameters(), lr=4e-3, betas=(0.9, 0.98), weight_decay=0.03, fused=True
     )
-    fit(student, optimiser, draw, epochs, after_epoch)
+    fit(student, optimiser, draw, epochs, after_epoch, type=2.5, count=2)
 
 
 def arrays_of(network: nn.Module) -> dict[str, np.ndarray]:

@@ -1,5 +1,6 @@
 """Lemmas by rule: strip an ending, and keep the most frequent stem that is a known word."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -17,12 +18,35 @@ _ENDINGS = {
     "JJS": (("iest", "y"), ("est", "e"), ("est", "")),
 }
 _HISSING = ("sses", "shes", "ches", "xes", "zzes")
-_IRREGULAR_PLURALS = {
-    **{"children": "child", "feet": "foot", "teeth": "tooth", "geese": "goose", "mice": "mouse"},
-    **{"oxen": "ox", "criteria": "criterion", "phenomena": "phenomenon", "crises": "crisis"},
-    **{"analyses": "analysis", "theses": "thesis", "indices": "index", "alumni": "alumnus"},
-    **{"wives": "wife", "lives": "life", "leaves": "leaf", "species": "species"},
-    **{"series": "series", "news": "news"},
+_SILENT_E = re.compile(
+    r"(?:[cuv]|[^aeiou](?:at|ut|ur|id|in|ok)|[aeiouy][sz]|[rn]s|[adr]g|[bcdfgkptz]l)$"
+)
+
+
+def _table(entries: str) -> dict[str, str]:
+    """From "go:went,gone" to each form's lemma."""
+    pairs = (entry.split(":") for entry in entries.split())
+    return {form: lemma for lemma, forms in pairs for form in forms.split(",")}
+
+
+# The commonest verbs are among the exceptions that training finds.
+_IRREGULAR = {
+    "NNS": _table(
+        "child:children foot:feet tooth:teeth goose:geese mouse:mice ox:oxen criterion:criteria "
+        "phenomenon:phenomena crisis:crises analysis:analyses thesis:theses index:indices "
+        "alumnus:alumni wife:wives life:lives leaf:leaves species:species series:series news:news"
+    ),
+    "PRP": _table("I:me we:us he:him they:them"),
+    "VB": _table(
+        "bear:bore,born,borne bind:bound blow:blew,blown catch:caught choose:chose,chosen "
+        "deal:dealt dig:dug draw:drew,drawn drive:drove,driven fall:fell,fallen feed:fed "
+        "fight:fought flee:fled fly:flew,flown forbid:forbade,forbidden freeze:froze,frozen "
+        "hang:hung hide:hid,hidden keep:kept lend:lent oversee:oversaw,overseen ride:rode,ridden "
+        "overthrow:overthrew,overthrown rise:rose,risen seek:sought sell:sold shake:shook,shaken "
+        "shoot:shot sing:sang,sung sink:sank,sunk sleep:slept steal:stole,stolen strike:struck "
+        "swear:swore,sworn sweep:swept teach:taught throw:threw,thrown wear:wore,worn "
+        "undergo:underwent,undergone uphold:upheld withdraw:withdrew,withdrawn"
+    ),
 }
 
 
@@ -42,16 +66,15 @@ class Lemmatiser:
             return word[: len(stem)] if lower.startswith(stem) else stem.capitalize()
         if known := self._exceptions.get(f"{lower} {xpos}"):
             return known
-        if xpos == "NNS" and lower in _IRREGULAR_PLURALS:
-            return _IRREGULAR_PLURALS[lower]
-        return self._stem(lower, xpos)
+        irregular = _IRREGULAR.get("VB" if xpos in ("VBD", "VBN") else xpos, {})
+        return irregular.get(lower) or self._stem(lower, xpos)
 
     def _stem(self, word: str, xpos: str) -> str:
         endings = [pair for pair in _ENDINGS.get(xpos, ()) if word[1:].endswith(pair[0])]
         stems = [word.removesuffix(old) + new for old, new in endings]
         if not stems or word.endswith("ss"):
             return word
-        if word.endswith("s"):
+        if word.endswith(("s", "men")):
             if word.endswith(_HISSING):
                 stems.reverse()
             return next((s for s in stems if s in self._ranks and len(s) > 1), stems[0])
@@ -63,7 +86,13 @@ class Lemmatiser:
         known = [stem for stem in stems if stem in self._ranks and len(stem) > 1]
         if bare in known and bare.endswith(("ll", "ss")):
             return bare
-        return min(known, key=self._ranks.__getitem__) if known else bare
+        if known:
+            return min(known, key=self._ranks.__getitem__)
+        if word.endswith("ied"):
+            return stems[0]
+        if bare.endswith(("ll", "ss")):
+            return bare
+        return f"{bare}e" if _SILENT_E.search(bare) else stems[-1]
 
 
 def _would_double(stem: str) -> bool:

@@ -1,0 +1,5 @@
+"""The paper's front end, for any language: an HMM name tagger and a maxent nominal chunker."""
+
+from rcm_rules.analysis.nymble.front_end import FrontEnd, embedded
+
+__all__ = ["FrontEnd", "embedded"]

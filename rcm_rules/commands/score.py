@@ -1,0 +1,166 @@
+"""rcm score: a response against a key, against another response, and error by error."""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from rcm_rules import scoring
+from rcm_rules.commands.console import console, note, printable
+from rcm_rules.commands.inputs import Inputs, add_input_options
+from rcm_rules.document import KINDS
+from rcm_rules.scoring import CAUSES, Mistake, Scores
+from rcm_rules.scoring.matching import MATCHES
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+_TITLES = {
+    "muc": "MUC",
+    "bcub": "B-cubed",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "mentions": "Mentions",
+    "conll": "CoNLL",
+}
+_EXAMPLES = 2  # for each cause and kind
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("key", metavar="KEY", help="the right answer: a file, a folder or -")
+    add("response", metavar="RESPONSE", help="the answer to score")
+    add("--json", action="store_true", help="write JSON, with scores from 0 to 1")
+    add("--match", choices=MATCHES, default="exact", help="how mentions match (default: exact)")
+    add("--no-singletons", action="store_true", help="leave out entities of one mention")
+    add("--common-mentions", action="store_true", help="score only mentions that both sides have")
+    add("--against", metavar="OTHER", help="test the difference from another response")
+    add("--errors", action="store_true", help="sort the errors by cause and kind, with examples")
+    add_input_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    inputs = Inputs(args)
+    key, response = list(inputs.read(args.key)), list(inputs.read(args.response))
+    rival = list(inputs.read(args.against)) if args.against else None
+    if inputs.status:  # a score over the readable part would pass for the whole
+        return inputs.status
+    options: dict[str, Any] = {
+        "match": args.match,
+        "singletons": not args.no_singletons,
+        "common_mentions": args.common_mentions,
+    }
+    scores = scoring.score(key, response, **options)
+    other = scoring.score(key, rival, **options) if rival else None
+    for warning in dict.fromkeys(scores.notes + (other.notes if other else ())):
+        note(str(warning))
+    mistakes = scoring.find_mistakes(key, response, **options) if args.errors else None
+    report = _Report(scores, other, mistakes)
+    if args.json:
+        print(json.dumps(report.to_dict()))
+    else:
+        report.show(_setting(args, len(key)))
+    return 0
+
+
+def _setting(args: argparse.Namespace, documents: int) -> str:
+    return (
+        f"{documents:,} document{'s' * (documents != 1)}, {args.match} match, "
+        f"{'no' if args.no_singletons else 'with'} singletons"
+        + ", common mentions only"
+        * args.common_mentions
+    )
+
+
+@dataclass
+class _Report:
+    scores: Scores
+    other: Scores | None
+    mistakes: list[Mistake] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        result = self.scores.to_dict()
+        if other := self.other:
+            result["against"] = {
+                metric: scoring.paired_bootstrap(self.scores, other, metric)._asdict()
+                | {"sign_test": scoring.sign_test(self.scores, other, metric)._asdict()}
+                for metric in result
+            }
+        if self.mistakes is not None:
+            result["errors"] = [mistake._asdict() for mistake in self.mistakes]
+        return result
+
+    def show(self, setting: str) -> None:
+        out = console()
+        out.print(setting, "", _score_table(self.scores), sep="\n")
+        if self.other:
+            out.print("", _comparison_table(self.scores, self.other))
+        if self.mistakes is not None:
+            out.print("", _mistake_table(self.mistakes))
+            for line in _examples(self.mistakes):
+                out.print(printable(line), soft_wrap=True)
+
+
+def _table(first: str, *numeric: str) -> "Table":
+    from rich.table import Column, Table
+
+    columns = (Column(title, justify="right", overflow="fold") for title in numeric)
+    return Table(first, *columns, box=None, pad_edge=False)
+
+
+def _score_table(scores: Scores) -> "Table":
+    table = _table("Metric", "Recall", "Precision", "F1")
+    for metric in (*scoring.METRICS, "mentions"):
+        table.add_row(_TITLES[metric], *(f"{100 * x:.2f}" for x in getattr(scores, metric)))
+    table.add_row(_TITLES["conll"], "", "", f"{100 * scores.conll:.2f}", style="bold")
+    return table
+
+
+def _comparison_table(scores: Scores, other: Scores) -> "Table":
+    table = _table("Metric", "Other F1", "Gain", "95% interval", "p", "Parts won", "Sign test p")
+    for metric in (*scoring.METRICS, "conll"):
+        gain, low, high, p = scoring.paired_bootstrap(scores, other, metric)
+        signs = scoring.sign_test(scores, other, metric)
+        table.add_row(
+            _TITLES[metric],
+            f"{100 * (other.conll if metric == 'conll' else getattr(other, metric).f1):.2f}",
+            f"{100 * gain:+.2f}",
+            f"{100 * low:+.2f} to {100 * high:+.2f}" if len(scores.documents) > 1 else "none",
+            f"{p:.4f}",
+            f"{signs.wins} of {signs.wins + signs.losses + signs.ties}",
+            f"{signs.p:.3f}",
+        )
+    return table
+
+
+def _mistake_table(mistakes: list[Mistake]) -> "Table":
+    counts = Counter((mistake.cause, mistake.kind) for mistake in mistakes)
+    kinds = [*KINDS, *sorted({kind for _, kind in counts} - set(KINDS))]
+    table = _table("Error", *map(str.capitalize, kinds), "All")
+    for cause in CAUSES:
+        row = [counts[cause, kind] for kind in kinds]
+        table.add_row(cause, *(f"{count:,}" for count in (*row, sum(row))))
+    return table
+
+
+def _examples(mistakes: list[Mistake]) -> list[str]:
+    groups: dict[tuple[str, str], list[Mistake]] = {}
+    for mistake in sorted(mistakes, key=lambda m: (CAUSES.index(m.cause), m.kind)):
+        groups.setdefault((mistake.cause, mistake.kind), []).append(mistake)
+    lines = []
+    for (cause, kind), group in groups.items():
+        lines += ["", f"{cause}, {kind}"]
+        # Spread over the corpus, since the first few would all come from one document.
+        for mistake in group[:: max(len(group) // _EXAMPLES, 1)][:_EXAMPLES]:
+            lines.append(f"  {mistake.document}:{mistake.span[0]}: {mistake.context}")
+            details = [
+                mistake.chosen and f'linked to "{mistake.chosen}"',
+                mistake.expected and f'the key has "{mistake.expected}"',
+                mistake.rules and f"rules: {', '.join(mistake.rules)}",
+            ]
+            if said := [str(detail) for detail in details if detail]:
+                lines.append(f"    {'; '.join(said)}")
+    return lines

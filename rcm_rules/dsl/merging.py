@@ -1,0 +1,159 @@
+"""Writing newly mined rules into a file that a person may have edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from rcm_rules.dsl import syntax as s
+from rcm_rules.dsl.comments import restate
+from rcm_rules.dsl.digest import digest, is_stale
+from rcm_rules.dsl.formatting import statement_end
+from rcm_rules.dsl.grammar import tokenize
+from rcm_rules.dsl.imports import Source
+from rcm_rules.dsl.loading import Stack, lay, shipped
+from rcm_rules.dsl.parser import parse
+from rcm_rules.dsl.printing import show
+from rcm_rules.errors import RcmError
+
+
+class Change(NamedTuple):
+    """What became of a rule. `kept` and `withheld` leave the text as it was, and say why."""
+
+    action: Literal["added", "refreshed", "dropped", "kept", "withheld"]
+    rule: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.rule}: {self.reason}"
+
+
+def merge(
+    existing_text: str,
+    path: str | Path,
+    mined: Sequence[s.Rule],
+    base: Sequence[Sequence[Source]] | None = None,
+) -> tuple[str, list[Change]]:
+    """The file's text with its mined rules brought up to date, and what was done to each.
+
+    `base` holds the layers under the file, whose tests its rules use: by default the shipped
+    English ones. Text outside the mined rules is left as it is, and so are its line ends.
+    """
+    file = parse(existing_text, path)
+    stack = lay([*([shipped("en")] if base is None else base), [file]])
+    if stack.faults:
+        raise RcmError(*stack.faults)
+    merger = _Merger(file, stack, mined)
+    text = merger.append(merger.rewrite())
+    if text == file.text:
+        return existing_text, merger.changes
+    return text.replace("\n", "\r\n") if "\r\n" in existing_text else text, merger.changes
+
+
+class _Merger:
+    def __init__(self, file: s.RuleFile, stack: Stack, mined: Sequence[s.Rule]) -> None:
+        self.file, self.stack, self.ruleset = file, stack, stack.ruleset()
+        self.changes: list[Change] = []
+        own = [rule for rule in file.statements if isinstance(rule, s.Rule)]
+        self.held = {rule.name: why for rule in own if (why := self._held(rule, mined))}
+        others = [r for r in stack.defined(s.Rule).values() if self._guards(r, own)]
+        # What a person has written, pinned or disabled must not return under another name.
+        self.taken = {self._meaning(rule): rule.name for rule in others}
+        self.named = {rule.name for rule in others}
+        self.fresh: dict[str, s.Rule] = {}
+        for rule in mined:
+            self._admit(rule)
+
+    def _meaning(self, rule: s.Rule) -> str:
+        return digest(rule, self.ruleset)
+
+    def _held(self, rule: s.Rule, mined: Sequence[s.Rule]) -> str | None:
+        """Why the miner may not touch a rule of the file, if it may not."""
+        if rule.origin is None:
+            return "it is written by hand"
+        if rule.pinned:
+            return "it is pinned"
+        if rule.name not in self.ruleset.rules:
+            return "it is disabled"
+        # Editing a test also makes evidence stale, but leaves the rule as the miner would write it.
+        as_mined = any(
+            (m.name, m.when, m.verdict) == (rule.name, rule.when, rule.verdict) for m in mined
+        )
+        if is_stale(rule, self.ruleset) and not as_mined:
+            return "it was edited after it was mined"
+        return None
+
+    def _guards(self, rule: s.Rule, own: Sequence[s.Rule]) -> bool:
+        if any(rule is other for other in own):
+            return rule.name in self.held
+        return rule.origin is None or rule.pinned or rule.name not in self.ruleset.rules
+
+    def _admit(self, rule: s.Rule) -> None:
+        meaning = self._meaning(rule)
+        if rule.name in self.held:
+            return
+        if rule.name in self.stack.disabled or rule.origin in self.ruleset.disabled:
+            why = "it is disabled"
+        elif rule.name in self.named or rule.name in self.fresh:
+            why = "another rule has this name"
+        elif meaning in self.taken:
+            why = f"it is the same as {self.taken[meaning]}"
+        else:
+            evidence = rule.evidence and replace(rule.evidence, digest=meaning)
+            self.fresh[rule.name] = replace(rule, evidence=evidence)
+            self.taken[meaning] = rule.name
+            return
+        self.changes.append(Change("withheld", rule.name, why))
+
+    def rewrite(self) -> str:
+        """The text with the file's own mined rules refreshed or dropped."""
+        text, position = "", 0
+        for index, rule in enumerate(self.file.statements):
+            if not isinstance(rule, s.Rule) or rule.origin is None:
+                continue
+            start, end = self.file.spans[index][0], statement_end(self.file, index)
+            text += self.file.text[position:start]
+            new = self._updated(rule, self.file.text[start:end])
+            rest = self.file.text[end:]
+            if not new and (not text or text.endswith("\n\n")):
+                end += len(rest) - len(rest.lstrip("\n"))
+            elif not new and text.endswith("\n") and rest.startswith("\n"):
+                end += 1
+            # A comment at the end of the new text would swallow a statement on the same line.
+            text += new + ("\n" if "#" in new and rest.partition("\n")[0].strip() else "")
+            position = end
+        text += self.file.text[position:]
+        return text if text == self.file.text else _ended(text)
+
+    def _updated(self, rule: s.Rule, old: str) -> str:
+        if rule.name in self.held:
+            self.changes.append(Change("kept", rule.name, self.held[rule.name]))
+            return old
+        if rule.name not in self.fresh:
+            self.changes.append(Change("dropped", rule.name, "it was not mined this time"))
+            comments = [word.rstrip() for word in tokenize(old) if word.type == "COMMENT"]
+            examples = [f"# {show(example)}  ({rule.name})" for example in rule.examples]
+            return "\n".join(comments + examples)
+        new = self.fresh.pop(rule.name)
+        new = replace(new, examples=tuple(dict.fromkeys(rule.examples + new.examples)))
+        if new == rule:
+            return old
+        self.changes.append(Change("refreshed", rule.name, f"{_figures(rule)} -> {_figures(new)}"))
+        return restate(old, new)
+
+    def append(self, text: str) -> str:
+        """The text with the rules that it does not have yet."""
+        self.changes += [Change("added", name, _figures(r)) for name, r in self.fresh.items()]
+        if not self.fresh:
+            return text
+        blocks = [_ended(text), *(show(rule) + "\n" for rule in self.fresh.values())]
+        return "\n".join(filter(None, blocks))
+
+
+def _ended(text: str) -> str:
+    return text.rstrip() + "\n" if text.strip() else ""
+
+
+def _figures(rule: s.Rule) -> str:
+    counts = rule.evidence and f"{rule.evidence.correct} of {rule.evidence.applicable}"
+    return f"{counts or 'no evidence'}, weight {rule.effect:g}"

@@ -1,0 +1,117 @@
+"""Lints that need logic: rules that never fire, always fire, or add nothing to another."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.dsl import syntax as s
+from rcm_rules.dsl.digest import expand
+from rcm_rules.dsl.faults import warning
+from rcm_rules.dsl.logic import can_hold, implies
+from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.errors import Diagnostic
+
+
+class _Meaning(NamedTuple):
+    rule: s.Rule
+    layer: int
+    when: s.Condition  # expanded
+    joins: frozenset[str]
+    offers: frozenset[str]  # the attributes and quoted strings in it
+    needs: frozenset[str]  # those of them that any rule which implies it has too
+
+
+def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
+    """Findings on the rules and templates that stand in the files at `paths`."""
+    for template in ruleset.templates.values():
+        if _path(template) in paths and not can_hold(expand(template.when, ruleset)):
+            yield _impossible(template)
+    meanings = [_meaning(rule, ruleset) for rule in ruleset.rules.values()]
+    for index, this in enumerate(meanings):
+        if _path(this.rule) not in paths:
+            continue
+        if not can_hold(this.when):
+            yield _impossible(this.rule)
+        elif not this.joins and not can_hold(s.Not(this.when)):
+            yield warning(this.rule.place, "constant", f'"{this.rule.name}" fires on every pair')
+        else:
+            findings = (
+                _compare(this, other, position < index or _path(other.rule) not in paths)
+                for position, other in enumerate(meanings)
+                if other.needs <= this.offers and other.joins <= this.joins and other is not this
+            )
+            if finding := next(filter(None, findings), None):
+                yield finding
+
+
+def _path(node: s.Node) -> str | None:
+    return node.place and node.place.path
+
+
+def _impossible(rule: s.Rule | s.Template) -> Diagnostic:
+    message = f'"{rule.name}" can never fire: its condition is impossible'
+    return warning(rule.place, "impossible", message)
+
+
+def _meaning(rule: s.Rule, ruleset: RuleSet) -> _Meaning:
+    when = expand(rule.when, ruleset)
+    offers = {name.name for name in s.names(when)}
+    joins = frozenset[str]().union(*(ATTRIBUTES[name].joins for name in offers))
+    for node, _ in s.walk(when):
+        for part in (node, *vars(node).values()):
+            if isinstance(part, s.WordList):
+                offers.update(f'"{word}' for word in part.words)
+            elif isinstance(part, s.Constant):
+                offers.add(f'"{part.value}')
+    needs = set()
+    for part in when.operands if isinstance(when, s.And) else [when]:
+        match part:
+            case s.Name(name) | s.Not(s.Name(name)):
+                needs.add(name)
+            case s.Compare(s.Name(name), "==", s.Constant(str(value))):
+                needs.update([name] if ATTRIBUTES[name].values else [name, f'"{value}'])
+    return _Meaning(
+        rule, ruleset.layer[rule.name], when, joins, frozenset(offers), frozenset(needs)
+    )
+
+
+def _compare(this: _Meaning, other: _Meaning, other_is_first: bool) -> Diagnostic | None:
+    rule, rival = this.rule, other.rule
+    alike = (rule.verdict, rule.heuristic) == (rival.verdict, rival.heuristic)
+    place = rival.place and f"{rival.place.path}:{rival.place.line}"
+    named = f'"{rival.name}"' + (f" ({place})" if place else "")
+    if rule.origin:
+        # Mined rules overlap by design: their weights are fitted together.
+        twins = alike and this.when == other.when and _path(rule) == _path(rival)
+        if not (twins and rival.origin):
+            return None
+    useless = _outweighs(other, this)
+    if not (alike or useless) or not implies(this.when, other.when):
+        return None
+    if alike and this.joins == other.joins and implies(other.when, this.when):
+        # A copy of a decision in a higher layer is no waste: it wins where the original loses.
+        promoted = rule.decides and this.layer > other.layer
+        if promoted or not (other_is_first or (rival.origin and not rule.origin)):
+            return None
+        message = f'"{rule.name}" is a duplicate of {named}'
+        return warning(rule.place, "duplicate", message, "remove one")
+    if not useless:
+        return None
+    message = f'"{rule.name}" is subsumed by {named}, which fires wherever it does'
+    adds = alike and rule.verdict in ("more_likely", "less_likely")
+    hint = "give it a weight if the two should add up" if adds else "it changes nothing"
+    return warning(rule.place, "subsumed", message, hint)
+
+
+def _outweighs(wide: _Meaning, narrow: _Meaning) -> bool:
+    """Whether a rule is pointless, given that `wide` fires wherever it does."""
+    rule, rival = narrow.rule, wide.rule
+    if rule.heuristic or rival.heuristic:
+        return rule.heuristic and rival.heuristic and rule.verdict == rival.verdict
+    if rule.decides:
+        wins = wide.layer > narrow.layer or rival.verdict in (rule.verdict, "never")
+        return rival.decides and wide.layer >= narrow.layer and wins
+    if rival.decides:
+        return rival.verdict == "never"
+    by_hand = rival.origin is None and wide.layer == narrow.layer
+    return by_hand and rule.verdict == rival.verdict and rule.weight is None

@@ -1,0 +1,64 @@
+"""What a user's rule files are checked against: a language, a model and an ontology."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rcm_rules.dsl.imports import Source, identity
+from rcm_rules.dsl.linting import lint
+from rcm_rules.dsl.loading import Stack, shipped
+from rcm_rules.dsl.syntax import RuleFile
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.resources import MODELS, RULES
+
+if TYPE_CHECKING:
+    from rcm_rules.relations.ontology import Ontology
+
+LANGUAGES = ("en", "zh", "ja")
+
+
+@dataclass(frozen=True)
+class Setting:
+    lang: str | None = None  # by default the model's, or that of the pack a file belongs to
+    model: Path | None = None  # by default the embedded one
+    ontology: str | None = None  # without one, any relation label is accepted
+
+    def language(self, file: Source) -> str:
+        folder = Path(identity(file)).parent
+        if folder.name in LANGUAGES and folder.parent == RULES.resolve():
+            return folder.name
+        return self.lang or LANGUAGES[0]
+
+    def base(self, lang: str) -> list[list[Path]]:
+        """The layers under a user's files."""
+        if self.model and not self.model.is_dir():
+            raise RcmError(Diagnostic("there is no such model folder", str(self.model)))
+        folder = self.model or MODELS / lang
+        return [shipped(lang), sorted((folder / "rules").glob("*.rcm"))]
+
+    def lint(
+        self, files: Sequence[Source], unsaved: Mapping[str, RuleFile] | None = None
+    ) -> tuple[Stack, list[Diagnostic]]:
+        """Check files of one language, as one layer."""
+        return lint(files, self.base(self.language(files[0])), self.relations, unsaved)
+
+    def check(self, files: Sequence[Source]) -> list[Diagnostic]:
+        """Every error in the files, or if there is none, every warning."""
+        groups: dict[str, list[Source]] = {}
+        for file in files:
+            groups.setdefault(self.language(file), []).append(file)
+        return list(dict.fromkeys(d for group in groups.values() for d in self.lint(group)[1]))
+
+    def verify(self) -> None:
+        """Raise RcmError now if the model or the ontology cannot be used."""
+        lint([], self.base(self.lang or LANGUAGES[0]), self.relations)
+
+    @cached_property
+    def relations(self) -> "Ontology | None":
+        if self.ontology is None:
+            return None
+        from rcm_rules.relations.ontology import load_ontology
+
+        return load_ontology(self.ontology)

@@ -1,0 +1,1 @@
+"""Rules compiled to column operations, and the one place where they fire."""

@@ -1,0 +1,1 @@
+"""The first pass: heuristics, and the models that score the remaining pairs."""

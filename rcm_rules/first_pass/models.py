@@ -1,0 +1,37 @@
+"""The first-pass models that a recipe can choose, and their form on disk."""
+
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from rcm_rules.first_pass.features import Features
+from rcm_rules.first_pass.maxent import Maxent
+from rcm_rules.first_pass.ranker import Ranker
+from rcm_rules.pairs.table import PairTable
+from rcm_rules.storage import load_part, save_part
+
+
+class FirstPass(Protocol):
+    """Its class also has `train(examples, anaphors, recipe)`."""
+
+    features: Features
+    weights: dict[str, np.ndarray]
+
+    def score(self, pairs: PairTable) -> np.ndarray:
+        """The float32 log-odds of each pair, below those of a heuristic's 1."""
+
+
+MODELS: dict[str, Any] = {"ranker": Ranker, "maxent": Maxent}
+
+
+def save_first_pass(folder: Path, kind: str, model: FirstPass) -> None:
+    settings = {"kind": kind, "bits": model.features.bits, "slots": model.features.slots}
+    save_part(folder, "first-pass", settings, model.weights)
+
+
+def load_first_pass(folder: Path) -> FirstPass:
+    settings, weights = load_part(folder, "first-pass")
+    features = Features([(name, step) for name, step in settings["bits"]], settings["slots"])
+    model: FirstPass = MODELS[settings["kind"]](features, weights)
+    return model

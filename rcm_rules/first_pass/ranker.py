@@ -1,0 +1,68 @@
+"""The default first pass: a small network that ranks candidates against "new entity"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rcm_rules.first_pass.examples import Examples
+from rcm_rules.first_pass.features import Features
+from rcm_rules.pairs.columns import reduce_runs
+from rcm_rules.pairs.odds import CERTAIN
+from rcm_rules.pairs.table import PairTable
+from rcm_rules.recipe import Recipe
+
+Weights = dict[str, np.ndarray]
+EMBEDDING = 48
+HIDDEN = 96
+TOP = 32
+# The model stays this far below a heuristic's certainty.
+CEILING = CERTAIN - 1
+
+
+@dataclass
+class Ranker:
+    features: Features
+    weights: Weights
+
+    @classmethod
+    def train(cls, examples: Examples, anaphors: np.ndarray, recipe: Recipe) -> "Ranker":
+        from rcm_rules.first_pass.descent import descend
+
+        return cls(examples.features, descend(examples, anaphors, recipe.epochs))
+
+    def score(self, pairs: PairTable) -> np.ndarray:
+        """Each candidate's log-odds against the anaphor's starting a new entity."""
+        weights = {name: array.astype(np.float32) for name, array in self.weights.items()}
+        table = pairs.mentions
+        summed = np.zeros((len(table), EMBEDDING), np.float32)
+        for ids in self.features.ids(table).T:
+            summed += weights["words"][ids]
+        own = encode(weights, summed, table.vectors)
+        antecedent, anaphor = own @ weights["antecedent"], own @ weights["anaphor"]
+        scores = [np.zeros(0, np.float32)]
+        for part in pairs.parts():
+            bits = self.features.matrix(part)
+            for start in range(0, len(part), 1024):
+                rows = slice(start, start + 1024)
+                hidden = bits[:, rows].astype(np.float32).T @ weights["bits"]
+                hidden += antecedent[part.antecedent[rows]]
+                hidden += anaphor[part.anaphor[rows]]
+                scores.append(top_layer(weights, hidden) @ weights["out"])
+        log_odds = np.concatenate(scores) - (own @ weights["new"])[pairs.anaphor]
+        # Shifting all of an anaphor's candidates keeps their order, which clipping would not.
+        excess = np.maximum(reduce_runs(np.maximum, log_odds, pairs.edges, 0) - CEILING, 0)
+        result: np.ndarray = log_odds - excess[pairs.anaphor]
+        return result
+
+
+def encode(weights: Weights, summed: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Mentions as hidden vectors, from the sum of their words' embeddings and their meaning."""
+    hidden = summed @ weights["mention"] + vectors @ weights["meaning"]
+    return np.maximum(hidden, 0, out=hidden)
+
+
+def top_layer(weights: Weights, hidden: np.ndarray) -> np.ndarray:
+    """`hidden` is rectified in place."""
+    top = np.maximum(hidden, 0, out=hidden) @ weights["top"]
+    top += weights["top_bias"]
+    return np.maximum(top, 0, out=top)

@@ -1,0 +1,48 @@
+"""The JSON lines of fastcoref. Clusters count characters of "text", or else tokens."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from rcm_rules.document import Record, Span
+from rcm_rules.formats import clusters, e2e, words
+from rcm_rules.formats import jsonfields as fields
+from rcm_rules.formats.source import Result, Source
+
+HOLDS = {"document keys"}
+
+
+def read(source: Source) -> Iterator[Result]:
+    return clusters.read(source, from_dict)
+
+
+def from_dict(data: dict[str, Any], id: str) -> Record:
+    if flat := fields.optional(data, "tokens", list, "the document"):
+        document, tokens = clusters.tokenised(data, id, [flat])
+        tokens.sentence = words.guess_sentences(tokens, document.text)
+        return clusters.clustered(document, data, lambda span: clusters.token_span(span, tokens))
+    if data.get("text") is None and "sentences" in data:
+        return e2e.from_dict(data, id)
+    text = fields.typed(fields.required(data, "text", "the document"), str, '"text"')
+    document = clusters.document(data, id, text)
+    return clusters.clustered(document, data, lambda span: fields.span(span, text, "a span"))
+
+
+def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
+    for record in records:
+        document = record.document
+        spans: dict[Span, object] = {}
+        for mention in document.mentions or ():
+            span = mention.start, mention.end
+            losses["mentions on the same span as another"] += span in spans
+            spans.setdefault(span, record.chains.entity.get(mention.id, span))
+        chains = defaultdict(list)
+        for span in sorted(spans):
+            chains[spans[span]].append(span)
+        data = {
+            "doc_key": document.id,
+            "text": document.text,
+            "clusters": list(chains.values()),
+            "clusters_strings": [[document.text[a:b] for a, b in c] for c in chains.values()],
+        }
+        stream.write(fields.line(clusters.passed_through(document, data, losses)))

@@ -1,0 +1,1 @@
+"""The one way from documents to entities, stage by stage."""

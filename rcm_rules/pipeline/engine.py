@@ -1,0 +1,158 @@
+"""The stages after analysis: candidates, first pass, relations, firings, rescoring, entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rcm_rules.document import Chains, Document, Relation
+from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.syntax import Rule
+from rcm_rules.firing.compiler import Compiler
+from rcm_rules.firing.firings import Firings, fire
+from rcm_rules.first_pass.given import GivenChains
+from rcm_rules.model import Model
+from rcm_rules.pairs.candidates import candidates
+from rcm_rules.pairs.columns import distinct
+from rcm_rules.pairs.mentions import MentionTable
+from rcm_rules.pairs.odds import CERTAIN, IMPOSSIBLE
+from rcm_rules.pairs.relations import RelationTable
+from rcm_rules.pairs.table import Beliefs, PairTable
+from rcm_rules.pipeline.preparation import Options, prepare
+from rcm_rules.relations.ontology import Ontology
+from rcm_rules.rescoring.rescorer import rescored
+from rcm_rules.search.antecedents import SEARCHES
+from rcm_rules.search.linking import Linker, Links
+from rcm_rules.search.verdicts import winners
+
+
+@dataclass
+class Scored:
+    """All the work on a batch that no rule affects, so it can be kept while rules change."""
+
+    pairs: PairTable
+    model_log_odds: np.ndarray
+    given_log_odds: np.ndarray | None = None
+    fold: int | None = None  # the batch is of training documents, which this fold held out
+
+
+@dataclass
+class Outcome:
+    pairs: PairTable
+    firings: Firings
+    effects: list[np.ndarray]  # beside the firings' rows
+    log_odds: np.ndarray
+    links: Links
+
+
+class Engine:
+    """A model under a rule set. It works on batches, and is never handed a key."""
+
+    def __init__(self, model: Model, ruleset: RuleSet, options: Options | None = None) -> None:
+        self.model, self.ruleset, self.options = model, ruleset, options or Options()
+        self.compiler = Compiler(ruleset)
+        self.linker = Linker(SEARCHES[model.recipe.search], model.threshold)
+        self._folds: dict[int | None, Model] = {None: model}
+
+    def candidates(self, prepared: Sequence[Document]) -> PairTable:
+        """The pair table of analysed documents."""
+        documents = [
+            replace(d, mentions=[*(d.mentions or ()), *self.model.tagger.modifiers(d)])
+            if d.relations is None and self.model.tagger
+            else d
+            for d in prepared
+        ]
+        mentions = MentionTable.of(documents, self.model.language)
+        return PairTable.of(mentions, candidates(mentions, self.model.recipe.window))
+
+    def score(
+        self, documents: Sequence[Document], given: Sequence[Chains] = (), fold: int | None = None
+    ) -> Scored:
+        """`given` holds another system's chains, if those are to be the first pass."""
+        pairs = self.candidates(prepare(documents, self.model, self.options))
+        if self.options.first_pass == "model":
+            return Scored(pairs, self._without(fold).first_pass.score(pairs), None, fold)
+        chains = GivenChains(pairs.mentions, given)
+        pairs = PairTable.of(pairs.mentions, distinct(np.append(pairs.keys, chains.keys)))
+        theirs = chains.score(pairs, self.model.threshold)
+        return Scored(pairs, self._without(fold).first_pass.score(pairs), theirs, fold)
+
+    def first_pass(self, scored: Scored) -> PairTable:
+        """The pairs with the first pass's scores and entities."""
+        base = scored.pairs
+        own = np.maximum(scored.model_log_odds, IMPOSSIBLE)
+        fired = fire([r for r in self.rules if r.heuristic], self.compiler, base)
+        log_odds = own.copy() if scored.given_log_odds is None else scored.given_log_odds.copy()
+        verdicts = winners(fired, self.ruleset, len(base))
+        log_odds[verdicts > 0], log_odds[verdicts < 0] = CERTAIN, IMPOSSIBLE
+        links = self.linker.link(base, log_odds, fired)
+        pairs = replace(base, first_pass=Beliefs(log_odds, own, links.antecedent, links.entity))
+        pairs.memo.update(base.memo)
+        return pairs
+
+    def believe(self, scored: Scored) -> PairTable:
+        """The pairs with everything that a rule can read: the first pass and the relations."""
+        pairs = self.first_pass(scored)
+        inherit = pairs.beliefs.entity if self.model.recipe.inherit_relations else None
+        relations = self._relations(pairs, self._without(scored.fold))
+        pairs.relations = RelationTable.of(pairs.mentions, relations, self._symmetric, inherit)
+        return pairs
+
+    def decide(self, pairs: PairTable) -> Outcome:
+        rules = [rule for rule in self.rules if rule.heuristic or self.options.rescore]
+        firings = fire(rules, self.compiler, pairs)
+        effects = self.model.rescorer.effects(pairs, firings)
+        beliefs = pairs.beliefs
+        if not self.options.rescore:
+            links = Links(beliefs.antecedent, beliefs.entity)
+            return Outcome(pairs, firings, effects, beliefs.log_odds, links)
+        log_odds = rescored(beliefs.log_odds, firings, effects)
+        links = self.linker.decide(pairs, log_odds, firings, self.compiler)
+        return Outcome(pairs, firings, effects, log_odds, links)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The rules that apply. The model's heuristics and corrections are for its own first pass."""
+        rules = list(self.ruleset.rules.values())
+        if self.options.first_pass == "model":
+            return rules
+        searched = {name for name, t in self.ruleset.templates.items() if t.open}
+        own = {name for name, layer in self.ruleset.layer.items() if layer == 0}
+        return [r for r in rules if not (r.name in own and (r.heuristic or r.origin in searched))]
+
+    def _without(self, fold: int | None) -> Model:
+        if fold is not None and fold not in self._folds:
+            self._folds[fold] = self.model.without_fold(fold)
+        return self._folds[fold]
+
+    def _symmetric(self, label: str) -> bool:
+        return self._ontology.is_symmetric(label)
+
+    @cached_property
+    def _ontology(self) -> Ontology:
+        return Ontology("", {}, frozenset(self.model.symmetric))
+
+    def _relations(self, pairs: PairTable, model: Model) -> list[list[Relation]]:
+        documents = pairs.mentions.documents
+        rename = (self.options.mapping or model.label_mapping).apply
+        relations = [[rename(relation) for relation in d.relations or ()] for d in documents]
+        untagged = [i for i, document in enumerate(documents) if document.relations is None]
+        if untagged and model.tagger:
+            linked = coreferent(pairs, model.threshold)
+            tagged = model.tagger.tag([documents[i] for i in untagged], [linked[i] for i in untagged])
+            for i, found in zip(untagged, tagged, strict=True):
+                relations[i] = found
+        return relations
+
+
+def coreferent(pairs: PairTable, threshold: float) -> list[set[tuple[str, str]]]:
+    """By document, the ids of pairs within a sentence that score above the threshold."""
+    table = pairs.mentions
+    rows = np.flatnonzero(pairs.beliefs.log_odds > threshold)
+    rows = rows[table["sentence"][pairs.anaphor[rows]] == table["sentence"][pairs.antecedent[rows]]]
+    linked: list[set[tuple[str, str]]] = [set() for _ in table.documents]
+    for left, right in zip(pairs.antecedent[rows].tolist(), pairs.anaphor[rows].tolist(), strict=True):
+        ids = table.mentions[left].id, table.mentions[right].id
+        linked[table["document"][left]].update((ids, ids[::-1]))
+    return linked

@@ -1,0 +1,23 @@
+# The best that rcm can build. A recipe of your own needs only the settings that it changes.
+
+mention_finder: analyser    # or nymble: the paper's HMM name tagger and maxent chunker
+window: 30                  # nearest mentions that are always candidates
+first_pass: ranker          # or maxent: one model each for names, nominals and pronouns
+without: []                 # attributes that the first pass may not see
+epochs: 6                   # of the ranker
+train_on: [given]           # add `found` to learn from the analyser's own mentions too
+search: best_first          # or closest_first
+drop_harmful_heuristics: true
+relation_tagger: default    # or knn: the paper's; a corpus with relations trains its own
+ontology: null              # a name or a file, for relation labels that are symmetric
+mapping: null               # a name or a file, to rename given relations
+inherit_relations: true     # an antecedent has the relations of its entity's earlier mentions
+rescorer: weights           # or paper
+folds: 4
+
+# What a mined rule must reach.
+reliability: 0.7
+support: 10                 # applicable pairs
+lower_bound: 0.5            # of the reliability's 95% interval
+beat_base_rate: true
+corrections: 60             # the most rules to search for where the first pass is wrong

@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from output.marked import resolved
+
+from rcm_rules.document import Tokens
+from rcm_rules.errors import RcmError
+from rcm_rules.output.text import replace_references
+
+CHANGED = [
+    ("[Ina]1 sold [[her]1 boat]2. [Olle]3 paid [her]1.", "Ina sold Ina's boat. Olle paid Ina."),
+    ("[Olle]1 bakes. [[His]1 first shop]2 was [Crumb]2.", "Olle's first shop was Crumb."),
+    ("[Ina’s]1  dog saw [her]1 .", "Ina’s  dog saw Ina ."),
+    ("[Ina’s]1 dog is [hers]1.", "Ina’s dog is Ina’s."),
+    ("[Ina]1 left. Olle gave [her]1 the key to [her]1 boat.", "gave Ina the key to Ina's boat."),
+    ("[Ina]1 has [a kiln]2. [She]1 fires [it]2. [It]2 is hot.", "fires the kiln. The kiln is hot."),
+    ("[A kiln]1 broke. Olle mended [it]1.", "Olle mended the kiln."),
+    ("[Herons]1 wade. I like [them]1 and [their]1 legs.", "I like herons and herons' legs."),
+    ("[<Ina> and Olle]1 met. [They]1're late.", "Ina and Olle are late."),
+    ("[Two rowers]1 won. [They]1've left.", "The two rowers have left."),
+    ("[The <United States>]1 says [it]1 won.", "says the United States won."),
+    ("[*eBay]1 grew. [It]1 hired.", "eBay hired."),
+    ("[McDonald's]1 grew. [Its]1 sales rose.", "McDonald's sales rose."),
+    ("[Ina]1 ran. [She]1's late, [she]1's just been ill.", "Ina is late, Ina has just been ill."),
+    ("[Ina]1 said [she]1'd left and [she]1'd call.", "Ina had left and Ina would call."),
+    ("[Ina]1 said [she]1’ll go, as [she]1's finished.", "Ina will go, as Ina's finished."),
+    ("[Ina]1 rows. [She]1 is [the mayor]1.", "Ina is the mayor."),
+    ("[Ina]1 rows. [The mayor]1 won [the <mayor>'s]1 cup.", "Ina won Ina's cup."),
+    ("[Ina]1 rows. [She]1 won, didn't [she]1?", "Ina won, didn't she?"),
+    ('[Ina]1 ran. "[I]1 saw [her]1," [she]1 said.', '"I saw her," Ina said.'),
+    ("[Ina]1 ran the '90s rowers' club. [She]1 won.", "Ina won."),
+    ("[Ina]1 ran. [SHE]1 WON.", "INA WON."),
+    ("[A <man> with a hat]1 came. [His]1 dog barked.", "The man's dog barked."),
+]
+KEPT = [
+    "[She]1 rows. [Her]1 oars are new.",
+    "I read [author <Voss>]1. I read [author <Lind>]1.",
+    "[Ina]1 met [Olle]2. [They]1 left and I saw [them]2.",
+    "[Ina]1 wrote: [I]1 am here, and [you]1 are [my]1 guest.",
+    "[Ina]1 hurt [herself]1.",
+    "[Ina]1, [the mayor]1, [who]1 rows, won.",
+    "[The mayor]1 is [Ina]1. [She]1's [Ina]1. [She]1 was called [Ina]1.",
+    "[Ina]1 served as [the mayor]1 and beat [a fine rower]1.",
+    "[Ina]1 rows. [The <mayor> of Orrin]1 won.",
+    "[Every rower]1 has [his]1 oar.",
+    "[A rower]1 brings [his]1 or [her]1 oar.",
+    "[A <man> who loves [his]1 dog]1 came.",
+    "[[My]2 boat]1 leaks. [It]1 sank.",
+    "[The rowers]1 won. [It]1 is odd.",
+    "[Ina]1 ran. “[She]1 won.\nYes, [she]1 did.\n\n“And [she]1 left.”",
+    "[Ina]1 ran. Olle said: '[She]1 won't win, [she]1 can't.'",
+]
+
+
+@pytest.mark.parametrize(("marked", "ending"), CHANGED)
+def test_replaced(marked, ending):
+    assert replace_references(resolved(marked)).endswith(ending)
+
+
+@pytest.mark.parametrize("marked", KEPT)
+def test_kept(marked):
+    record = resolved(marked)
+    assert replace_references(record) == record.document.text
+
+
+def test_an_organisation_takes_no_plural_verb():
+    record = resolved("[Orrin]1 cut [their]1 prices. [They]1 are keen.", {"1": "ORG"})
+    assert replace_references(record) == "Orrin cut Orrin's prices. They are keen."
+
+
+def test_a_modifier_names_its_entity_and_stays():
+    record = resolved("A [Syrian]1 envoy said [it]1 agreed.")
+    record.document.mentions[0].stands_for = "Syria"
+    assert replace_references(record) == "A Syrian envoy said Syria agreed."
+
+
+def test_tags_settle_what_words_alone_cannot():
+    record = resolved("[Ina]1 : [she]1 's finished ; we let [her]1 row")
+    words = record.document.text.split()
+    starts = [sum(len(word) + 1 for word in words[:i]) for i in range(len(words))]
+    ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
+    record.document.tokens = Tokens(words, starts, ends, [0] * len(words))
+    record.document.tokens.xpos = ["NNP", ":", "PRP", "VBZ", "VBN", ":", "PRP", "VBD", "PRP", "VB"]
+    record.document.tokens.deprel = ["dep"] * 3 + ["aux"] + ["dep"] * 6
+    assert replace_references(record) == "Ina : Ina has finished ; we let Ina row"
+
+
+def test_chinese():
+    record = resolved("[*伊娜]1来了。[她]1说[自己]1和[其]1同事都好。")
+    assert replace_references(record, "zh") == "伊娜来了。伊娜说自己和伊娜的同事都好。"
+
+
+def test_japanese_with_omitted_subjects():
+    record = resolved("[*イナ]1は来た。[その]1船を売った。寒い。")
+    record.chains.zeros = {(10, 13): "m0", (14, 16): None}
+    assert replace_references(record, "ja") == "イナは来た。イナの船を[イナが]売った。寒い。"
+
+
+def test_an_unknown_language():
+    with pytest.raises(RcmError, match="choose from en"):
+        replace_references(resolved("x"), "fr")
+
+
+PIECES = [
+    "[Ina]1",
+    "[she]1",
+    "[her]2",
+    "[[its]1 kiln]2",
+    "[the mayor]1",
+    "[*,]2",
+    "'s",
+    '"',
+    " ",
+    "is",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)), st.sampled_from(["en", "zh", "ja"]))
+def test_names_always_survive(pieces, lang):
+    assert replace_references(resolved("".join(pieces)), lang).count("Ina") >= pieces.count(
+        "[Ina]1"
+    )

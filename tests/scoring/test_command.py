@@ -1,0 +1,166 @@
+"""Pairing, alignment, head match and the error breakdown, through `rcm score`."""
+
+import csv
+import json
+
+import pytest
+
+KEY = """\
+# newdoc id = d
+# global.Entity = eid-etype
+1	Mayor	mayor	NOUN	_	_	2	compound	_	Entity=(e1-person
+2	Ina	Ina	PROPN	_	_	4	nsubj	_	_
+3	Voss	Voss	PROPN	_	_	2	flat	_	Entity=e1)
+4	sold	sell	VERB	_	_	0	root	_	_
+5	her	she	PRON	_	_	6	nmod:poss	_	Entity=(e2-object(e1-person)
+6	boat	boat	NOUN	_	_	4	obj	_	Entity=e2)
+7	.	.	PUNCT	_	_	4	punct	_	_
+
+"""
+
+
+@pytest.fixture
+def save(tmp_path):
+    def saved(name, *contents):
+        lines = [item if isinstance(item, str) else json.dumps(item) + "\n" for item in contents]
+        (tmp_path / name).write_text("".join(lines), "utf-8")
+        return tmp_path / name
+
+    return saved
+
+
+def document(text, *mentions, id="d"):
+    """Each mention is its words, its entity and perhaps its head's words."""
+
+    def span(words):
+        return [text.index(words), text.index(words) + len(words)]
+
+    listed = [
+        dict(zip(("start", "end"), span(words), strict=True), id=f"m{i}", entity=entity)
+        | ({"head": span(head[0])} if head else {})
+        for i, (words, entity, *head) in enumerate(mentions)
+    ]
+    return {"id": id, "text": text, "mentions": listed}
+
+
+def conll(*rows):
+    body = "".join(f"d\t0\t{i}\t{word}\t{cell}\n" for i, (word, cell) in enumerate(rows))
+    return f"#begin document (d); part 000\n{body}\n#end document\n"
+
+
+def scored(rcm, *words):
+    run = rcm("score", *words, "--json")
+    assert run.status == 0, run.err
+    return json.loads(run.out)
+
+
+def test_the_reference_scorers_cases(rcm, corpora):
+    folder = corpora / "scorer-cases"
+    with (folder / "expected.tsv").open() as stream:
+        rows = list(csv.DictReader(stream, delimiter="\t"))
+    assert len(rows) == 91
+    for row in rows:
+        found = scored(rcm, folder / row["key"], folder / row["response"])[row["metric"]]
+        assert sum(abs(value - float(row[name])) for name, value in found.items()) < 1e-4, row
+
+
+def test_the_json_has_just_the_metrics(rcm, save):
+    key = save("k.conllu", KEY)
+    perfect = {"recall": 1, "precision": 1, "f1": 1}
+    metrics = dict.fromkeys(["muc", "bcub", "ceafm", "ceafe", "blanc", "lea"], perfect)
+    assert scored(rcm, key, key) == metrics | {"conll": 1}
+    assert "CoNLL 100.00" in " ".join(rcm("score", key, key).out.split())
+
+
+def test_tokenisation_and_white_space_are_aligned(rcm, save):
+    rows = [("``", "-"), ("Oslo-based", "(1"), ("Orrin", "1)"), ("''", "-"), ("-LRB-", "-")]
+    key = save("k.conll", conll(*rows, ("it", "(1)"), ("-RRB-", "-")))
+    raw = document(
+        "\n“Oslo - based\r\n  Orrin” (it)", ("Oslo - based\r\n  Orrin", "a"), ("it", "a"), id="x"
+    )
+    assert scored(rcm, key, save("r.jsonl", raw))["conll"] == 1
+
+
+def test_other_differences_are_named(rcm, save):
+    run = rcm("score", save("k.conllu", KEY), save("r.jsonl", document("Mayor Ina Voss lost it.")))
+    assert run.status == 2 and not run.out
+    assert 'r.jsonl:1: the texts of document "d" differ: the response has "lost it."' in run.err
+    assert 'the key has "sold her boat ." at character 15' in run.err
+
+
+def test_head_match_reads_both_heads_off_the_keys_tree(rcm, save):
+    mentions = ("Ina Voss", "a", "Ina Voss"), ("her", "a"), ("boat.", "b", "boat")
+    files = (
+        save("k.conllu", KEY),
+        save("r.jsonl", document("Mayor Ina Voss sold her boat.", *mentions)),
+    )
+    assert scored(rcm, *files)["muc"]["f1"] == 0
+    assert scored(rcm, *files, "--match", "head")["conll"] == 1
+
+
+def test_mentions_that_share_a_head_match_by_overlap(rcm, save):
+    text = "both old cats and the dogs: they, those"
+    key = [("both old cats and the dogs", "a", "cats"), ("old cats", "b", "cats")]
+    response = [("cats and the dogs", "a", "cats"), ("cats", "b", "cats")]
+    rest = ("they", "a"), ("those", "b")
+    files = (
+        save("k.jsonl", document(text, *key, *rest)),
+        save("r.jsonl", document(text, *response, *rest)),
+    )
+    assert scored(rcm, *files, "--match", "head")["conll"] == 1
+
+
+def test_unusable_keys(rcm, save):
+    plain = save("k.jsonl", document("Ina ran", ("Ina", "a")))
+    assert "no heads" in rcm("score", plain, plain, "--match", "head").err
+    assert "no coreference labels" in rcm("score", save("t.txt", "Ina ran"), plain).err
+
+
+def test_a_missing_document_is_an_error(rcm, save):
+    one, two, other = (document("Ina", ("Ina", "a"), id=id) for id in ("one", "two", "twoo"))
+    key = save("k.jsonl", one, two)
+    run = rcm("score", key, save("r.jsonl", one))
+    assert run.status == 2 and 'k.jsonl:2: document "two" is not in the response' in run.err
+    assert 'did you mean "twoo"' in rcm("score", key, save("r.jsonl", other, one)).err
+    assert rcm("score", key, save("r.jsonl", one, two, "{broken\n"))[:2] == (2, "")
+
+
+def test_repeated_mentions_are_each_reported_and_scored_once(rcm, save):
+    path = save("k.conll", conll(*[(f"w{i}", "(3)|(4)") for i in range(11)]))
+    run = rcm("score", path, path, "--json")
+    assert json.loads(run.out)["conll"] == 1
+    assert all(f"k.conll:{line}: warning" in run.err for line in range(2, 13))
+
+
+def test_against_another_response(rcm, save):
+    def corpus(name, entity):
+        mentions = ("Ina", "a"), ("she", "a"), ("her", entity)
+        return save(name, *(document("Ina she her", *mentions, id=str(i)) for i in range(5)))
+
+    key, worse = corpus("k.jsonl", "a"), corpus("w.jsonl", "b")
+    muc = scored(rcm, key, key, "--against", worse)["against"]["muc"]
+    assert [muc[name] for name in ("difference", "low", "high")] == pytest.approx([1 / 3] * 3)
+    assert muc["sign_test"] == {"wins": 5, "losses": 0, "ties": 0, "p": 1 / 32}
+    assert "+33.33 to +33.33" in rcm("score", key, key, "--against", worse).out
+
+
+def test_errors_by_cause(rcm, save):
+    text = "A B C D E F G H"
+
+    def labelled(name, labels):
+        pairs = zip(text.split(), labels, strict=True)
+        return save(name, document(text, *(pair for pair in pairs if pair[1] != "-")))
+
+    files = labelled("k.jsonl", "abaacb-d"), labelled("r.jsonl", "abcbb-b-")
+    errors = scored(rcm, *files, "--errors", "--no-singletons")["errors"]
+    assert [(text[e["span"][0]], e["cause"], e["chosen"], e["expected"]) for e in errors] == [
+        ("C", "missed link", None, "A"),
+        ("D", "wrong link", "B", "C"),
+        ("E", "false anaphor", "D", None),
+        ("F", "missed mention", None, None),
+        ("G", "spurious mention", None, None),
+    ]
+    assert (
+        'A B C [D] E F G H\n    linked to "B"; the key has "C"'
+        in rcm("score", *files, "--errors").out
+    )
