@@ -85,13 +85,19 @@ class Builder(Transformer):
 
     def template(self, _: Word, name: Word, each: Word | None, *parts: Any) -> s.Template:
         when, verdict, *clauses = parts
+        refinements = _single(clauses, "refine") or ()
+        tests = tuple(test for test in refinements if test.name != s.ANY)
+        if when is None and tests == refinements:
+            hint = 'only a template with "refine with any" may leave it out'
+            raise _refuse(name, f'the template "{name}" has no "when"', hint)
         return s.Template(
             _plain(name),
-            when,
+            when or s.Constant(True, place=name.place),
             _choice(verdict, "a verdict", get_args(s.Verdict)),
             for_each_relation=bool(each and _choice(each, "what a template spans", ["relation"])),
-            refinements=_single(clauses, "refine") or (),
+            refinements=tests,
             examples=_examples(clauses),
+            open=tests != refinements,
             place=name.place,
         )
 

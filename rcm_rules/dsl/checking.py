@@ -44,8 +44,8 @@ class Checker:
             yield from _examples(node)
         if isinstance(node, s.Words):
             yield from _blanks(node.words)
-        if isinstance(node, s.Test) and node.name in ATTRIBUTES:
-            message = f'"{node.name}" is a built-in attribute'
+        if isinstance(node, s.Test) and (node.name in ATTRIBUTES or node.name == s.ANY):
+            message = f'"{node.name}" is a built-in name'
             yield error(node.place, "duplicate-name", message, "give the test another name")
 
     def condition(self, condition: s.Condition) -> Faults:

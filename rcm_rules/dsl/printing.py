@@ -158,10 +158,10 @@ def _rule(node: s.Rule | s.Template, spread: bool) -> list[str]:
         clauses += [show(node.evidence)] if node.evidence else []
     else:
         head = f"template {node.name}" + " for each relation" * node.for_each_relation
-        if node.refinements:
-            tests = ", ".join(test.name for test in node.refinements)
+        if tests := ", ".join([s.ANY] * node.open + [test.name for test in node.refinements]):
             first, *rest = fill(f"refine with {tests}".split(), INDENT * 2)
             clauses += [first.lstrip(), *(line.removeprefix(INDENT) for line in rest)]
     clauses += map(show, node.examples)
-    when = _wrapped("when ", node.when, INDENT, spread)
+    implied = isinstance(node, s.Template) and node.open and node.when == s.Constant(True)
+    when = [] if implied else _wrapped("when ", node.when, INDENT, spread)
     return [f"{head}:", *when, *(INDENT + clause for clause in clauses)]

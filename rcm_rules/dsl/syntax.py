@@ -9,6 +9,7 @@ from rcm_rules.errors import Diagnostic
 Verdict = Literal["more_likely", "less_likely", "always", "never"]
 Expectation = Literal["fires", "silent", "links", "apart"]
 PRIOR_WEIGHT = 2.0
+ANY = "any"  # after `refine with`, it stands for every attribute
 
 
 class Place(NamedTuple):
@@ -147,11 +148,12 @@ class Template(Node):
     """A pattern for the miner. It never fires itself."""
 
     name: str
-    when: Condition
+    when: Condition  # Constant(True) if an open template has none
     verdict: Verdict
     for_each_relation: bool = False
     refinements: tuple[Name, ...] = ()
     examples: tuple[Example, ...] = ()
+    open: bool = False  # `refine with any`: the miner may also conjoin any attribute
 
 
 @dataclass(frozen=True)
