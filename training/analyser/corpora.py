@@ -15,15 +15,14 @@ from rcm_rules.document import Document, Mention, Tokens
 from rcm_rules.formats import read
 from rcm_rules.formats.words import joined, sentence_ranges
 from training.analyser.examples import PLACES, Sentence, sentences_of
+from training.gum import commercial_gum
 
-NON_COMMERCIAL = frozenset({"essay", "fiction", "letter", "podcast", "whow"})
 _LOOSE_SPACE = re.compile(r" (?=[.,;:!?)”’]|n['’]t\b|'s\b)|(?<=[(“‘]) ")
 _LONGEST = 80  # words in a sentence that the teacher labels
 
 
 def gum(corpora: Path) -> list[Document]:
-    paths = sorted((corpora / "en/gum/train").glob("*.conllu"))
-    return _documents(*(path for path in paths if path.stem.split("_")[1] not in NON_COMMERCIAL))
+    return [record.document for record in commercial_gum(corpora)]
 
 
 def split_texts(corpora: Path) -> Iterator[list[str]]:

@@ -114,7 +114,9 @@ class Chunker(NamedTuple):
         kinds = dict.fromkeys(nominals, "nominal") | dict.fromkeys(pronouns, "pronoun")
         labels = self.types.predict([context.as_typed(token) for token in kinds])
         found = [Phrase(first, first, stop, "name", label) for first, stop, label in names]
-        found += [Phrase(i, i, i + 1, kinds[i], label) for i, label in zip(kinds, labels, strict=True)]
+        found += [
+            Phrase(i, i, i + 1, kinds[i], label) for i, label in zip(kinds, labels, strict=True)
+        ]
         self._grow(context, found)
         # A chunk takes a name whole or not at all.
         start = {token: name.first for name in names for token in range(name.first, name.stop)}

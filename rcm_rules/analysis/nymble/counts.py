@@ -15,8 +15,12 @@ class Counts(NamedTuple):
 
     @classmethod
     def of(cls, keys: np.ndarray, columns: np.ndarray) -> Self:
-        cells, times = np.unique(keys.astype(np.uint64) << 32 | columns.astype(np.uint64), return_counts=True)
-        return cls((cells >> 32).astype(np.uint32), cells.astype(np.uint32), times.astype(np.uint32))
+        cells, times = np.unique(
+            keys.astype(np.uint64) << 32 | columns.astype(np.uint64), return_counts=True
+        )
+        return cls(
+            (cells >> 32).astype(np.uint32), cells.astype(np.uint32), times.astype(np.uint32)
+        )
 
     def rows(self, keys: np.ndarray, width: int) -> np.ndarray:
         """A dense row for each key, all zero for a key never seen."""

@@ -17,8 +17,6 @@ from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.resources import MODELS
 from rcm_rules.storage import load_part, save_part
 
-EMBEDDED = MODELS / "en-nymble"
-
 
 @dataclass(frozen=True)
 class FrontEnd:
@@ -67,7 +65,9 @@ class FrontEnd:
 
     def _mentions(self, tokens: Tokens, names: list[Chunk]) -> list[Mention]:
         named = {token for name in names for token in range(name.first, name.stop)}
-        pronouns = [i for i, key in _pronouns(tokens) if key not in self.unmarked and i not in named]
+        pronouns = [
+            i for i, key in _pronouns(tokens) if key not in self.unmarked and i not in named
+        ]
         phrases = self.chunker.phrases(tokens, names, pronouns)
         phrases.sort(key=lambda phrase: (phrase.first, -phrase.stop))
         start, end = tokens.start, tokens.end
@@ -77,10 +77,14 @@ class FrontEnd:
         ]
 
 
+def embedded_folder(lang: str) -> Path:
+    return MODELS / f"{lang}-nymble"
+
+
 @cache
-def embedded() -> FrontEnd:
-    """The English front end, trained on GUM."""
-    return FrontEnd.load(EMBEDDED)
+def embedded(lang: str = "en") -> FrontEnd:
+    """The front end that comes with a language."""
+    return FrontEnd.load(embedded_folder(lang))
 
 
 def _tokens(document: Document) -> Tokens:
@@ -118,7 +122,9 @@ def _flat_names(phrases: list[Phrase]) -> list[Chunk]:
 
 def _pronouns(tokens: Tokens) -> list[tuple[int, str]]:
     tag, upos = tags(tokens), tokens.upos or ()
-    return [(i, f"{tokens.word[i].lower()} {tag[i]}") for i, pos in enumerate(upos) if pos == "PRON"]
+    return [
+        (i, f"{tokens.word[i].lower()} {tag[i]}") for i, pos in enumerate(upos) if pos == "PRON"
+    ]
 
 
 def _unmarked(examples: list[tuple[Tokens, list[Phrase]]]) -> frozenset[str]:

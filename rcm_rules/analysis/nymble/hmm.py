@@ -79,7 +79,9 @@ class NameTagger:
         return cls(families, {**counts, "move": Counts.of(after, np.array(moves + ends))})
 
     def save(self, folder: Path) -> None:
-        arrays = {k: v for name, table in self._counts.items() for k, v in table.arrays(name).items()}
+        arrays = {
+            k: v for name, table in self._counts.items() for k, v in table.arrays(name).items()
+        }
         save_part(folder, "names", {"families": self.families}, arrays)
 
     @classmethod
@@ -135,7 +137,8 @@ class NameTagger:
     def _emissions(self, keys: np.ndarray) -> np.ndarray:
         """By word, P(word | state, word before), up to a factor that all states share."""
         word, before, bigram, form, prefix, suffix = (
-            self._counts[view].rows(keys[:, column], self._size) for column, view in enumerate(_VIEWS)
+            self._counts[view].rows(keys[:, column], self._size)
+            for column, view in enumerate(_VIEWS)
         )
         guess = self._novel * _lift(prefix, self._novel) * _lift(suffix, self._novel)
         guess /= guess.sum(axis=1, keepdims=True)

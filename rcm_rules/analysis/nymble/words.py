@@ -38,7 +38,15 @@ def hashed(feature: str) -> int:
 def shape(word: str) -> str:
     """Runs of capitals, small letters, digits and caseless letters: "X.X." or "Xx" or "d,d"."""
     kinds = (
-        "X" if c.isupper() else "x" if c.islower() else "d" if c.isdigit() else "c" if c.isalpha() else c
+        "X"
+        if c.isupper()
+        else "x"
+        if c.islower()
+        else "d"
+        if c.isdigit()
+        else "c"
+        if c.isalpha()
+        else c
         for c in word
     )
     return "".join(kind for kind, _ in groupby(kinds))[:4]

@@ -1,5 +1,18 @@
 """ACE 2004 relations in English."""
 
-from rcm_rules.relations.en.tagger import EnglishTagger
+from functools import cache
 
-__all__ = ["EnglishTagger"]
+from rcm_rules.relations.en.modifiers import find_modifiers
+from rcm_rules.relations.en.tagger import EnglishTagger
+from rcm_rules.relations.knn import NearestNeighbourTagger
+from rcm_rules.resources import MODELS
+
+__all__ = ["EMBEDDED_KNN", "EnglishTagger", "embedded_knn"]
+
+EMBEDDED_KNN = MODELS / "en-knn"
+
+
+@cache
+def embedded_knn() -> NearestNeighbourTagger:
+    """The paper's tagger, trained on KnowledgeNet and re3d."""
+    return NearestNeighbourTagger.load(EMBEDDED_KNN, find_modifiers)
