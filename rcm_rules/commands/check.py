@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from rcm_rules.commands.console import note
+from rcm_rules.commands.console import note, printable
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.parser import parse_leniently
-from rcm_rules.dsl.setting import LANGUAGES, Setting
+from rcm_rules.dsl.setting import Setting
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.files import decode
+from rcm_rules.resources import LANGUAGES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(report, indent=2))
     else:
         for finding in findings:
-            note(str(finding))
+            # Errors go where every command puts them. Warnings are this command's result.
+            print(printable(str(finding)), file=sys.stderr if errors else sys.stdout)
         counts = [_counted(errors, "error"), _counted(warnings, "warning")]
         clean = f"No faults in {_counted(len(files), 'file')}"
         note((" and ".join(filter(None, counts)) or clean) + ".")

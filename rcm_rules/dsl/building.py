@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
-from lark import Token, Transformer, v_args
+from lark import Transformer, v_args
 
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
@@ -12,11 +12,13 @@ from rcm_rules.dsl.strings import unquote
 from rcm_rules.errors import RcmError, did_you_mean
 
 
-class Word(Token):
-    """A token that knows its file."""
+class Word(str):
+    """A token. Lark's own compares in Python, which is slow, and does not know its file."""
 
-    __slots__ = ("place",)
+    __slots__ = ("place", "start", "type")
     place: s.Place
+    start: int  # its offset in the text
+    type: str  # the grammar's terminal
 
 
 class _Clause(NamedTuple):

@@ -190,7 +190,7 @@ def _blanks(node: s.WordList) -> Faults:
 
 def _pattern(node: s.Matches) -> Faults:
     # The regex module unrolls counted repeats, so a short pattern can ask for gigabytes.
-    counts = regex.findall(r"\{([0-9]+)(?:,[0-9]*)?\}", node.pattern)
+    counts = regex.findall(r"\{([0-9]+)(?:,[0-9]*)?\}", "".join(node.pattern.split()))
     if prod(max(int(count.lstrip("0")[:9] or 0), 1) for count in counts) > MAX_REPEATS:
         message = f"this pattern's counted repeats multiply to more than {MAX_REPEATS:,}"
         yield error(node.place, "limit", message, "use + or *")

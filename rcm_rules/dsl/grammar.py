@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import regex
 from lark import Lark
 
 from rcm_rules.dsl.building import Builder, Word
@@ -39,17 +40,30 @@ def normalize(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+@cache
+def _scanner() -> regex.Pattern[str]:
+    """The grammar's terminals as one pattern, which is faster than Lark's lexer."""
+    terminals = [t for t in grammar().terminals if not t.pattern.value.isidentifier()]
+    terminals.sort(key=lambda terminal: -terminal.priority)
+    return regex.compile("|".join(f"(?P<{t.name}>{t.pattern.to_regexp()})" for t in terminals))
+
+
 def tokenize(text: str, path: str = "") -> list[Word]:
     """The tokens and comments. A character that starts no token has the type STRAY."""
+    types = {spelling: kind for kind, spelling in spellings().items()}
     words = []
-    for token in grammar().lex(text, dont_ignore=True):
-        if token.type != "SPACE":
-            word = Word(token.type, token.value, token.start_pos)
-            word.place = Place(path, token.line or 1, token.column or 1)
+    line, line_start = 1, 0
+    for found in _scanner().finditer(text):
+        kind, value, start = found.lastgroup or "STRAY", found[0], found.start()
+        if kind != "SPACE":
+            word = Word(value)
+            word.type, word.start = types.get(value, kind), start
+            word.place = Place(path, line, start - line_start + 1)
             words.append(word)
+        elif "\n" in value:
+            line, line_start = line + value.count("\n"), start + value.rindex("\n") + 1
     return words
 
 
 def span(word: Word) -> tuple[int, int]:
-    start = word.start_pos or 0
-    return start, start + len(word)
+    return word.start, word.start + len(word)

@@ -9,6 +9,7 @@ from rcm_rules.dsl.parser import parse_leniently
 from rcm_rules.dsl.syntax import Import, RuleFile
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.files import read_text
+from rcm_rules.resources import DATA
 
 MAX_IMPORT_DEPTH = 32
 Source = Path | RuleFile
@@ -33,7 +34,9 @@ def rule_files(paths: Sequence[Path]) -> list[Path]:
 def read(path: Path) -> RuleFile:
     """A file, parsed leniently. One that cannot be read is empty but for that fault."""
     try:
-        return parse_leniently(read_text(path), path)
+        # Guessing an encoding takes longer than parsing all the shipped rules.
+        text = path.read_text("utf-8") if path.is_relative_to(DATA) else read_text(path)
+        return parse_leniently(text, path)
     except OSError as fault:
         hint = _neighbour(path) if isinstance(fault, FileNotFoundError) else None
         refusal = Diagnostic(fault.strerror or str(fault), str(path), hint=hint)

@@ -1,6 +1,6 @@
 """Writing newly mined rules into a file that a person may have edited."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -55,8 +55,10 @@ class _Merger:
         self.file, self.stack, self.ruleset = file, stack, stack.ruleset()
         self.changes: list[Change] = []
         own = [rule for rule in file.statements if isinstance(rule, s.Rule)]
-        self.held = {rule.name: why for rule in own if (why := self._held(rule, mined))}
-        others = [r for r in stack.defined(s.Rule).values() if self._guards(r, own)]
+        wordings = {(rule.name, rule.when, rule.verdict) for rule in mined}
+        self.held = {rule.name: why for rule in own if (why := self._held(rule, wordings))}
+        own_names = {rule.name for rule in own}
+        others = [r for r in stack.defined(s.Rule).values() if self._guards(r, own_names)]
         # What a person has written, pinned or disabled must not return under another name.
         self.taken = {self._meaning(rule): rule.name for rule in others}
         self.named = {rule.name for rule in others}
@@ -67,7 +69,7 @@ class _Merger:
     def _meaning(self, rule: s.Rule) -> str:
         return digest(rule, self.ruleset)
 
-    def _held(self, rule: s.Rule, mined: Sequence[s.Rule]) -> str | None:
+    def _held(self, rule: s.Rule, wordings: Container[tuple[str, s.Condition, str]]) -> str | None:
         """Why the miner may not touch a rule of the file, if it may not."""
         if rule.origin is None:
             return "it is written by hand"
@@ -76,15 +78,13 @@ class _Merger:
         if rule.name not in self.ruleset.rules:
             return "it is disabled"
         # Editing a test also makes evidence stale, but leaves the rule as the miner would write it.
-        as_mined = any(
-            (m.name, m.when, m.verdict) == (rule.name, rule.when, rule.verdict) for m in mined
-        )
+        as_mined = (rule.name, rule.when, rule.verdict) in wordings
         if is_stale(rule, self.ruleset) and not as_mined:
             return "it was edited after it was mined"
         return None
 
-    def _guards(self, rule: s.Rule, own: Sequence[s.Rule]) -> bool:
-        if any(rule is other for other in own):
+    def _guards(self, rule: s.Rule, own_names: Container[str]) -> bool:
+        if rule.name in own_names:
             return rule.name in self.held
         return rule.origin is None or rule.pinned or rule.name not in self.ruleset.rules
 

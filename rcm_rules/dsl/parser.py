@@ -73,12 +73,13 @@ def expected_after(words: Sequence[Word]) -> set[str]:
 def _statements(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     start = 0
     for i in range(1, len(words)):
+        if words[i] not in OPENERS or words[i - 1] in MODIFIERS:
+            continue
         # In `rule test:` a keyword is misused as a name, and opens nothing.
         follows = words[i + 1].type if i + 1 < len(words) else None
-        opens = follows not in ("_COLON", "_EQUALS", "_FROM", "_FOR") and not (
+        if follows not in ("_COLON", "_EQUALS", "_FROM", "_FOR") and not (
             words[i - 1].type in _BEFORE_NAMES and words[i].place.line == words[i - 1].place.line
-        )
-        if words[i] in OPENERS and words[i - 1] not in MODIFIERS and opens:
+        ):
             yield words[start:i]
             start = i
     if words:
@@ -95,7 +96,7 @@ def _reduce(words: Sequence[Word], start: str) -> Any:
     parser = grammar().parse_interactive(start=start)
     for i, word in enumerate(words):
         try:
-            parser.feed_token(word)
+            parser.feed_token(word)  # type: ignore[arg-type]  # it reads only the type
         except UnexpectedToken:
             raise RcmError(unexpected(words, i, _accepted(words[:i], start))) from None
     try:
@@ -109,7 +110,7 @@ def _accepted(words: Sequence[Word], start: str) -> set[str]:
     parser = grammar().parse_interactive(start=start)
     parser.parser_state.parse_conf.callbacks = {}
     for word in words:
-        parser.feed_token(word)
+        parser.feed_token(word)  # type: ignore[arg-type]
     return set(parser.accepts())
 
 

@@ -11,12 +11,10 @@ from rcm_rules.dsl.linting import lint
 from rcm_rules.dsl.loading import Stack, shipped
 from rcm_rules.dsl.syntax import RuleFile
 from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.resources import MODELS, RULES
+from rcm_rules.resources import LANGUAGES, MODELS, RULES
 
 if TYPE_CHECKING:
     from rcm_rules.relations.ontology import Ontology
-
-LANGUAGES = ("en", "zh", "ja")
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,8 @@ class Assistant:
         if compared:
             return values + _attributes([compared.type])
         if "STRING" not in accepted:
-            return self._defined((s.Test,)) + _attributes([Type.BOOLEAN])
+            everything = [Suggestion(s.ANY, "keyword")] * (last == "with")
+            return everything + self._defined((s.Test,)) + _attributes([Type.BOOLEAN])
         return self._defined((s.Test,)) + _attributes(Type) + keywords
 
     def _defined(self, kinds: tuple[type, ...]) -> list[Suggestion]:

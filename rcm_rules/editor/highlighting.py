@@ -30,7 +30,7 @@ PATTERNS: list[tuple[str, list[tuple[str, str | None]]]] = [
     ),
     (r"(?<![\w.])(for[ \t]+each[ \t]+relation)(?![\w.])", [_KEYWORD]),
     (_DEFINES, [_KEYWORD]),
-    (_any(f"{_CLAUSES} known_gap refine with for each"), [_KEYWORD]),
+    (_any(f"{_CLAUSES} known_gap refine with any for each"), [_KEYWORD]),
     (_any("and or not in has matches is as"), [("Operator.Word", "keyword.operator.word")]),
     (
         _any("more_likely less_likely always never fires silent links apart arg1 arg2 true false"),
@@ -56,8 +56,8 @@ class RcmLexer(RegexLexer):
     """Rule files of rcm, a rule engine for coreference."""
 
     name = "RCM"
-    aliases: ClassVar = ["rcm"]  # type: ignore[misc]
-    filenames: ClassVar = ["*.rcm"]  # type: ignore[misc]
+    aliases: ClassVar = ["rcm"]
+    filenames: ClassVar = ["*.rcm"]
     tokens: ClassVar = {
         "root": [
             (pattern, bygroups(*(string_to_tokentype(token) for token, _ in groups)))
