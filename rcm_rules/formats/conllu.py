@@ -117,20 +117,22 @@ def _mentions(source: Source, layout: Layout, found: list[Bracket]) -> Iterator[
     names, words = layout.fields.split("-"), layout.words
     type_at = next((names.index(name) for name in ("etype", "entity") if name in names), None)
     head_at = names.index("head") if "head" in names else None
-    nodes = sorted(words.rows + words.empty_rows)
+    rows, starts, ends = words.rows, words.tokens.start, words.tokens.end
+    nodes = sorted(rows + words.empty_rows)
     for entity, pieces in _grouped(source, found):
         spans = []
         for piece in pieces:
-            if run := _within(words.rows, piece):
-                spans.append([words.tokens.start[run[0]], words.tokens.end[run[-1]]])
+            first = bisect_left(rows, piece.first)
+            if first < (stop := bisect_right(rows, piece.last, first)):
+                spans.append([starts[first], ends[stop - 1]])
         if not spans:
             layout.empty_mentions += 1
             continue
         mention, values = Mention("", spans[0][0], spans[0][1]), pieces[0].fields
         if len(spans) > 1:
             mention.end, mention.extra["parts"] = max(end for _, end in spans), spans
-        if type_at is not None and type_at < len(values):
-            mention.type = unquote(values[type_at]) or None
+        if type_at is not None and type_at < len(values) and (type := values[type_at]):
+            mention.type = unquote(type) if "%" in type else type
         if head_at is not None and head_at < len(values) and values[head_at]:
             mention.head = _head(source, words, nodes, pieces, values[head_at])
         yield Found(mention, entity, pieces[0].line)
@@ -142,17 +144,14 @@ def _head(
     """`head` counts the mention's own nodes from 1. An empty node has no span."""
     left = int(head) if head.isdecimal() and len(head) < 9 else 0
     for piece in pieces:
-        if 0 < left <= len(run := _within(nodes, piece)):
-            row = nodes[run[left - 1]]
+        first, stop = bisect_left(nodes, piece.first), bisect_right(nodes, piece.last)
+        if 0 < left <= stop - first:
+            row = nodes[first + left - 1]
             word = bisect_left(words.rows, row)
             is_word = words.rows[word : word + 1] == [row]
             return (words.tokens.start[word], words.tokens.end[word]) if is_word else None
-        left -= len(_within(nodes, piece))
+        left -= stop - first
     raise source.fault(f'the head "{head[:20]}" is not among the mention\'s words', pieces[0].line)
-
-
-def _within(rows: list[int], bracket: Bracket) -> range:
-    return range(bisect_left(rows, bracket.first), bisect_right(rows, bracket.last))
 
 
 def _grouped(source: Source, found: list[Bracket]) -> list[tuple[str, list[Bracket]]]:

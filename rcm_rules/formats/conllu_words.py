@@ -1,10 +1,12 @@
 """The words of a CoNLL-U document as columns, and the text that they spell."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise, repeat
+from operator import itemgetter, not_
 
-from rcm_rules.document import Span, Tokens
+from rcm_rules.document import Tokens
 from rcm_rules.errors import RcmError
 from rcm_rules.formats.source import Source
 
@@ -25,25 +27,35 @@ class Words:
 
 
 class WordReader:
-    """Works on whole columns where it can, since corpora run to millions of words."""
+    """Works on whole columns and sentences, since corpora run to millions of words.
+
+    A node is any line with columns: a word, a multiword token or an empty node.
+    """
 
     def __init__(self, source: Source, first: int, lines: list[str]) -> None:
         self._source, self._first, self._lines = source, first, lines
-        self._rows = [row for row, line in enumerate(lines) if line and line[0] != "#"]
-        nodes = [lines[row] for row in self._rows]
-        for row, line in zip(self._rows, nodes, strict=True):
-            if (tabs := line.count("\t")) != _COLUMNS - 1:
-                raise self._fault(f"a word needs 10 columns between tabs, not {tabs + 1}", row)
+        self._is_node = [line != "" and line[0] != "#" for line in lines]
+        self._rows = list(compress(range(len(lines)), self._is_node))
+        nodes = list(compress(lines, self._is_node))
+        tabs = list(map(str.count, nodes, repeat("\t")))
+        if tabs.count(_COLUMNS - 1) < len(tabs):
+            node = next(node for node, count in enumerate(tabs) if count != _COLUMNS - 1)
+            message = f"a word needs 10 columns between tabs, not {tabs[node] + 1}"
+            raise self._fault(message, self._rows[node])
         self._cells = "\t".join(nodes).split("\t") if nodes else []
-        self._ids, self._forms = self._column(_ID), self._column(_FORM)
-        if "" in self._forms:
-            raise self._fault("the word is empty", self._rows[self._forms.index("")])
-        self._is_word = [True] * len(nodes)
-        self._speakers: list[str] = []
-        self.words = Words(Tokens([], [], [], []))
+        if "" in (forms := self._cells[_FORM::_COLUMNS]):
+            raise self._fault("the word is empty", self._rows[forms.index("")])
+        self._is_word = list(map(str.isdecimal, self._cells[_ID::_COLUMNS]))
+        self._ids = self._column(_ID)
+        tokens = Tokens(self._column(_FORM), [], [], [])
+        self.words = Words(tokens, list(compress(self._rows, self._is_word)))
 
     def _column(self, index: int) -> list[str]:
-        return self._cells[index::_COLUMNS]
+        return list(compress(self._cells[index::_COLUMNS], self._is_word))
+
+    def _known(self, index: int) -> list[str] | None:
+        column = self._column(index)
+        return column if any(value != "_" for value in column) else None
 
     def _fault(self, message: str, row: int, hint: str | None = None) -> RcmError:
         return self._source.fault(message, self._first + row, hint)
@@ -52,107 +64,121 @@ class WordReader:
         """The row and value of each Entity attribute."""
         return [
             (row, value.partition("|")[0])
-            for row, misc in zip(self._rows, self._column(_MISC), strict=True)
+            for row, misc in zip(self._rows, self._cells[_MISC::_COLUMNS], strict=True)
             if "Entity=" in misc and (value := f"|{misc}".partition("|Entity=")[2])
         ]
 
     def read(self) -> str:
         """Fill in `words`, and return the text."""
-        rows, tokens = self._rows, self.words.tokens
-        gaps = ["" if "SpaceAfter=No" in misc else " " for misc in self._column(_MISC)]
-        starts = [
-            i
-            for i, (above, row) in enumerate(pairwise([-2, *rows]))
-            if row - above > 1 and (i == 0 or "" in self._lines[above + 1 : row])
-        ]
-        text: list[str] = []
-        size = 0
-        for start, stop in pairwise([*starts, len(rows)]):
-            above = self._lines[rows[start - 1] + 1 if start else 0 : rows[start]]
-            comments = [found[1] for line in above if (found := _COMMENT.match(line))]
-            if text:
-                text.append("\n\n" if None in comments else " ")
-                size += len(text[-1])
-            text.append(self._sentence(range(start, stop), gaps, size))
-            size += len(text[-1])
-            count = len(tokens.start) - len(tokens.sentence)
-            tokens.sentence += [tokens.sentence[-1] + 1 if tokens.sentence else 0] * count
-            self._speakers += [next(filter(None, comments), "")] * count
-        self._fill_columns()
-        return "".join(text)
-
-    def _sentence(self, nodes: range, gaps: list[str], offset: int) -> str:
-        ids, forms, tokens = self._ids, self._forms, self.words.tokens
-        text, gap, number = "", "", 1
-        shares: list[Span] = []  # what is left of a multiword token, last word first
-        for node in nodes:
-            is_word = ids[node] == str(number)
-            if is_word and shares:
-                start, end = shares.pop()
-            elif is_word or not _EMPTY_NODE.fullmatch(ids[node]):
-                text += gap + forms[node]
-                gap, end = gaps[node], offset + len(text)
-                start = end - len(forms[node])
-                if not is_word:
-                    shares = self._shares(range(node, nodes.stop), number, start)[::-1]
-            else:
-                self.words.empty_rows.append(self._rows[node])
-            if is_word:
-                tokens.start.append(start)
-                tokens.end.append(end)
-                number += 1
-            else:
-                self._is_word[node] = False
-        return text
-
-    def _shares(self, nodes: range, number: int, start: int) -> list[Span]:
-        """A part of a multiword token for each word: "del" gives "de" and "l" to de and el."""
-        id, row = self._ids[nodes[0]], self._rows[nodes[0]]
-        if not (ids := _RANGE.fullmatch(id)) or int(ids[1]) != number:
-            hint = "a blank line must end each sentence" if id == "1" else None
-            raise self._fault(f'expected word {number}, not "{id[:20]}"', row, hint)
-        count = int(ids[2]) - number + 1
-        forms = [self._forms[n] for n in nodes[1 : 1 + 2 * count] if self._ids[n].isdigit()]
-        if not 0 < count <= len(forms):
-            raise self._fault(f'the multiword token "{id}" lacks its words', row)
-        end = start + len(self._forms[nodes[0]])
-        if count > end - start:
-            return [(start, end)] * count
-        edges = [start]
-        for left, form in zip(range(count - 1, 0, -1), forms, strict=False):
-            edges.append(min(edges[-1] + len(form), end - left))
-        return list(pairwise([*edges, end]))
-
-    def _known(self, index: int) -> list[str] | None:
-        column = list(compress(self._column(index), self._is_word))
-        return column if any(value != "_" for value in column) else None
-
-    def _fill_columns(self) -> None:
         tokens = self.words.tokens
-        self.words.rows = list(compress(self._rows, self._is_word))
-        tokens.word = list(compress(self._forms, self._is_word))
+        breaks, speakers = self._breaks()
+        sentences = list(pairwise(breaks))
+        self._check_numbering(sentences)
+        for number, (start, stop) in enumerate(sentences):
+            tokens.sentence += [number] * (stop - start)
+        if any(speakers.get(start) for start, _ in sentences):
+            tokens.speaker = []
+            for start, stop in sentences:
+                tokens.speaker += [speakers.get(start, "")] * (stop - start)
         tokens.lemma, tokens.upos, tokens.xpos = map(self._known, (_LEMMA, _UPOS, _XPOS))
         if (feats := self._known(_FEATS)) or tokens.upos:
             tokens.feats = ["" if f == "_" else f for f in feats or "_" * len(tokens)]
         if heads := self._known(_HEAD):
-            tokens.parent, tokens.deprel = self._parents(heads), self._known(_DEPREL)
-        tokens.speaker = self._speakers if any(self._speakers) else None
+            tokens.parent, tokens.deprel = self._parents(heads, sentences), self._known(_DEPREL)
+        return self._text(breaks)
 
-    def _parents(self, heads: list[str]) -> list[int]:
-        sentences, rows = self.words.tokens.sentence, self.words.rows
-        parents = [-1] * len(heads)
-        for word, id in enumerate(compress(self._ids, self._is_word)):
-            if (head := heads[word]) not in ("0", "_"):
-                parent = word + int(head) - int(id) if head.isdecimal() and len(head) < 9 else -1
-                if not 0 <= parent < len(heads) or sentences[parent] != sentences[word]:
-                    raise self._fault(f'the head "{head[:20]}" is not in the sentence', rows[word])
-                parents[word] = parent
-        # Whatever walks up the tree would never come back from a cycle.
-        reached_from = [-1] * len(parents) + [-2]
-        for start in range(len(parents)):
-            word = start
-            while reached_from[word] == -1:
-                reached_from[word], word = start, parents[word]
-            if reached_from[word] == start:
-                raise self._fault("the heads form a cycle", rows[word])
+    def _breaks(self) -> tuple[dict[int, str], dict[int, str]]:
+        """By a sentence's first word: the white space before it, and its speaker.
+
+        The end of the document is the last break.
+        """
+        rows, lines = self.words.rows, self._lines
+        breaks, paragraphs, speakers = {0: ""}, set(), {}
+        for row in compress(range(len(lines)), map(not_, self._is_node)):
+            if not lines[row]:
+                breaks[bisect_left(rows, row)] = " "
+            elif found := _COMMENT.match(lines[row]):
+                if found[1] is None:
+                    paragraphs.add(bisect_left(rows, row))
+                else:
+                    speakers[bisect_left(rows, row)] = found[1]
+        breaks |= dict.fromkeys(paragraphs & breaks.keys(), "\n\n")
+        return breaks | {0: "", len(rows): ""}, speakers
+
+    def _check_numbering(self, sentences: list[tuple[int, int]]) -> None:
+        ids = self._ids
+        numbers = list(map(str, range(1, max((b - a for a, b in sentences), default=0) + 1)))
+        for start, stop in sentences:
+            if ids[start:stop] != numbers[: stop - start]:
+                word = next(w for w in range(start, stop) if ids[w] != numbers[w - start])
+                hint = "a blank line must end each sentence" if ids[word] == "1" else None
+                message = f'expected word {numbers[word - start]}, not "{ids[word][:20]}"'
+                raise self._fault(message, self.words.rows[word], hint)
+
+    def _text(self, breaks: dict[int, str]) -> str:
+        tokens = self.words.tokens
+        # Word i is at 2i + 1, between the white space before it and after it.
+        pieces = [""] * (2 * len(tokens) + 1)
+        pieces[1::2] = tokens.word
+        pieces[2::2] = ["" if "SpaceAfter=No" in misc else " " for misc in self._column(_MISC)]
+        shared = self._spell_multiword_tokens(pieces)
+        for word, space in breaks.items():
+            pieces[2 * word] = space
+        edges = list(accumulate(map(len, pieces)))
+        tokens.start, tokens.end = edges[:-1:2], edges[1::2]
+        for word in shared:
+            tokens.start[word] = tokens.start[word - 1]
+        return "".join(pieces)
+
+    def _spell_multiword_tokens(self, pieces: list[str]) -> list[int]:
+        """Share each one out among its words: "del" gives "de" and "l" to de and el.
+
+        Returns the words for which no letter was left.
+        """
+        shared, stop = [], 0
+        others = compress(range(len(self._rows)), map(not_, self._is_word))
+        for passed, node in enumerate(others):
+            cells = self._cells[node * _COLUMNS : (node + 1) * _COLUMNS]
+            if _EMPTY_NODE.fullmatch(cells[_ID]):
+                self.words.empty_rows.append(self._rows[node])
+                continue
+            start, rest = node - passed, cells[_FORM]
+            stop = self._stop(cells[_ID], start, stop, self._rows[node])
+            for word in range(start, stop):
+                later = stop - word - 1
+                size = max(min(len(pieces[2 * word + 1]), len(rest) - later), 1)
+                pieces[2 * word + 1], rest = (rest[:size], rest[size:]) if later else (rest, "")
+                pieces[2 * word + 2] = "" if later or "SpaceAfter=No" in cells[_MISC] else " "
+                if not pieces[2 * word + 1]:
+                    shared.append(word)
+        return shared
+
+    def _stop(self, id: str, start: int, previous_stop: int, row: int) -> int:
+        """The word after the multiword token whose first word is `start`."""
+        if not (ends := _RANGE.fullmatch(id)):
+            raise self._fault(f'"{id[:20]}" is not a word\'s number', row)
+        stop = start + int(ends[2]) - int(ends[1]) + 1
+        fits = previous_stop <= start < stop <= len(self._ids)
+        if not fits or (self._ids[start], self._ids[stop - 1]) != ends.groups():
+            raise self._fault(f'the multiword token "{id}" lacks its words', row)
+        return stop
+
+    def _parents(self, heads: list[str], sentences: list[tuple[int, int]]) -> list[int]:
+        rows = self.words.rows
+        parents: list[int] = []
+        for start, stop in sentences:
+            words = dict(zip(self._ids[start:stop], range(start, stop), strict=True))
+            words["0"] = words["_"] = -1
+            try:
+                parents += map(words.__getitem__, heads[start:stop])
+            except KeyError as error:
+                row = rows[heads.index(head := error.args[0], start)]
+                raise self._fault(f'the head "{head[:20]}" is not in the sentence', row) from None
+        # Whatever walks up the tree would never come back from a cycle. Each round doubles the
+        # steps taken from every word at once; the last item keeps those that are out at -1.
+        ancestors = (*parents, -1)
+        for _ in range(max(stop - start for start, stop in sentences).bit_length()):
+            ancestors = itemgetter(*ancestors)(ancestors)
+        if (word := max(ancestors)) >= 0:
+            raise self._fault("the heads form a cycle", rows[word])
         return parents

@@ -15,6 +15,7 @@ from rcm_rules.formats.words import Placed
 HOLDS = {"heads", "types", "gaps", "tokens", "tags", "syntax", "speakers"}
 
 _OURS = ("Entity=", *LINKS)
+_ANY_OF_OURS = re.compile("|".join(_OURS))
 _RESERVED = re.compile(r"[-=|()\[\],%\s]")
 _LINE_BREAK = re.compile(r"\s+")
 
@@ -61,8 +62,10 @@ def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[s
     nodes = sorted(layout.words.rows + layout.words.empty_rows)
     cells = brackets.cells(s for p in placed for s in _spans(layout, nodes, p, names[p.entity]))
     lines = list(layout.lines)
-    for row in nodes:
-        columns, _, misc = lines[row].rstrip().rpartition("\t")
+    for row, line in enumerate(lines):
+        if row not in cells and (line[:1] == "#" or not _ANY_OF_OURS.search(line)):
+            continue
+        columns, _, misc = line.rpartition("\t")
         kept = [item for item in misc.split("|") if item != "_" and not item.startswith(_OURS)]
         if row in cells:
             at = sum(item.lower() < "entity" for item in kept)

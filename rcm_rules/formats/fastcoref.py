@@ -17,13 +17,15 @@ def read(source: Source) -> Iterator[Result]:
 
 
 def from_dict(data: dict[str, Any], id: str) -> Record:
-    if flat := fields.optional(data, "tokens", list, "the document"):
-        document, tokens = clusters.tokenised(data, id, [flat])
-        tokens.sentence = words.guess_sentences(tokens, document.text)
+    if given := fields.optional(data, "tokens", list, "the document"):
+        flat = not isinstance(given[0], list)
+        document, tokens = clusters.tokenised(data, id, [given] if flat else given)
+        if flat:
+            tokens.sentence = words.guess_sentences(tokens, document.text)
         return clusters.clustered(document, data, lambda span: clusters.token_span(span, tokens))
     if data.get("text") is None and "sentences" in data:
         return e2e.from_dict(data, id)
-    text = fields.typed(fields.required(data, "text", "the document"), str, '"text"')
+    text = fields.string(data, "text", "the document")
     document = clusters.document(data, id, text)
     return clusters.clustered(document, data, lambda span: fields.span(span, text, "a span"))
 

@@ -112,9 +112,17 @@ def required(data: dict[str, Any], key: str, owner: str) -> Any:
     return value
 
 
+def string(data: dict[str, Any], key: str, owner: str) -> str:
+    if type(value := data.get(key)) is str:
+        return value
+    return str(typed(required(data, key, owner), str, f'"{key}" of {owner}'))
+
+
 def name(data: dict[str, Any], key: str, owner: str) -> str | None:
     """An id, which other tools often write as a number. An empty one is missing."""
     value = data.get(key)
+    if value is None or type(value) is str:
+        return value or None
     if type(value) is float and value.is_integer():
         value = int(value)
     return str(value) if type(value) is int else optional(data, key, str, owner) or None
@@ -140,6 +148,8 @@ def number(data: dict[str, Any], key: str, owner: str, low: float, high: float) 
 def pair(value: Any, what: str) -> tuple[int, int]:
     if len(typed(value, list, what)) != 2:
         raise RcmError(f"{what} must be [start, end], not {shown(value)}")
+    if type(value[0]) is type(value[1]) is int:
+        return value[0], value[1]
     return integer(value[0], f"the start of {what}"), integer(value[1], f"the end of {what}")
 
 

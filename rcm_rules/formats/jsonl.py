@@ -26,8 +26,11 @@ HOLDS = CONTENTS.keys()
 
 DOCUMENT_KEYS = {"id", "text", "tokens", "mentions", "relations", "zeros"}
 _MENTION_KEYS = {"id", "start", "end", "head", "kind", "type", "stands_for", "entity", "rejected"}
-_MENTION_KEYS.update(Link._fields)
+# Without an antecedent, a key such as "score" is the user's own.
+_LINKED_MENTION_KEYS = _MENTION_KEYS | set(Link._fields)
 _RELATION_KEYS = {"type", "subtype", "arg1", "arg2"}
+_ENTITY_KEYS = set(Entity._fields)
+_ZERO_KEYS = {"start", "end", "antecedent"}
 
 
 class OwnTokens:
@@ -53,57 +56,70 @@ def to_dict(record: Record) -> dict[str, Any]:
     if document.mentions is not None:
         data["mentions"] = [_mention_dict(mention, chains) for mention in document.mentions]
     if document.relations is not None:
-        data["relations"] = [
-            _filled(type=r.type, subtype=r.subtype, arg1=r.arg1, arg2=r.arg2)
-            | fields.others(r.extra, _RELATION_KEYS)
-            for r in document.relations
-        ]
+        data["relations"] = list(map(_relation_dict, document.relations))
     if document.zeros is not None or chains.zeros:
-        data["zeros"] = [
-            {"start": span[0], "end": span[1]}
-            | ({"antecedent": chains.zeros[span]} if span in chains.zeros else {})
-            for span in dict.fromkeys([*(document.zeros or ()), *chains.zeros])
-        ]
+        data["zeros"] = _zero_dicts(document, chains)
     if chains.entities or (document.mentions == [] and "entities" not in document.extra):
         data["entities"] = [
             {"id": e.id, "name": e.name, "type": e.type, "aliases": list(e.aliases)}
-            | _filled(known_id=e.known_id)
+            | ({"known_id": e.known_id} if e.known_id else {})
             for e in chains.entities
         ]
-    return data | fields.others(document.extra, data)
+    return data | fields.others(document.extra, data.keys() | DOCUMENT_KEYS)
 
 
 def _mention_dict(mention: Mention, chains: Chains) -> dict[str, Any]:
-    data = _filled(
-        id=mention.id,
-        start=mention.start,
-        end=mention.end,
-        head=mention.head and list(mention.head),
-        kind=mention.kind,
-        type=mention.type,
-        stands_for=mention.stands_for,
-        entity=chains.entity.get(mention.id),
-    )
-    if link := chains.links.get(mention.id):
-        data |= _link_dict(link)
-    if link := chains.rejected.get(mention.id):
-        data["rejected"] = _link_dict(link)
-    return data | fields.others(mention.extra, _MENTION_KEYS)
+    id = mention.id
+    data: dict[str, Any] = {"id": id, "start": mention.start, "end": mention.end}
+    if mention.head is not None:
+        data["head"] = list(mention.head)
+    if mention.kind is not None:
+        data["kind"] = mention.kind
+    if mention.type is not None:
+        data["type"] = mention.type
+    if mention.stands_for is not None:
+        data["stands_for"] = mention.stands_for
+    if id in chains.entity:
+        data["entity"] = chains.entity[id]
+    if id in chains.links:
+        data |= _link_dict(chains.links[id])
+    if id in chains.rejected:
+        data["rejected"] = _link_dict(chains.rejected[id])
+    if mention.extra:
+        data |= fields.others(mention.extra, data.keys() | _MENTION_KEYS)
+    return data
 
 
 def _link_dict(link: Link) -> dict[str, Any]:
-    return link._asdict() | {"rules": [reason._asdict() for reason in link.rules]}
+    antecedent, before, after, reasons = link
+    rules = [{"rule": r.rule, "verdict": r.verdict, "weight": r.weight} for r in reasons]
+    return {"antecedent": antecedent, "first_pass_score": before, "score": after, "rules": rules}
 
 
-def _filled(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
+def _relation_dict(relation: Relation) -> dict[str, Any]:
+    data = {"type": relation.type}
+    if relation.subtype is not None:
+        data["subtype"] = relation.subtype
+    data["arg1"], data["arg2"] = relation.arg1, relation.arg2
+    return data | fields.others(relation.extra, _RELATION_KEYS) if relation.extra else data
+
+
+def _zero_dicts(document: Document, chains: Chains) -> list[dict[str, Any]]:
+    """A zero has no `extra`, so its unknown keys wait in the document's, under "zeros"."""
+    extras = {(item["start"], item["end"]): item for item in document.extra.get("zeros", ())}
+    return [
+        {"start": span[0], "end": span[1]}
+        | ({"antecedent": chains.zeros[span]} if span in chains.zeros else {})
+        | fields.others(extras.get(span, {}), _ZERO_KEYS)
+        for span in dict.fromkeys([*(document.zeros or ()), *chains.zeros])
+    ]
 
 
 def from_dict(data: Any, default_id: str = "document") -> Record:
     """The record that a JSON object stands for. Raises RcmError if anything in it is wrong."""
     owner = "the document"
     fields.typed(data, dict, "a document")
-    text = fields.typed(fields.required(data, "text", owner), str, '"text"')
+    text = fields.string(data, "text", owner)
     document = Document(fields.name(data, "id", owner) or default_id, text)
     document.extra = fields.others(data, DOCUMENT_KEYS)
     chains = Chains()
@@ -113,11 +129,14 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
         document.mentions = _mentions(items, text, chains)
     ids = {mention.id for mention in document.mentions or ()}
     for anaphor, link in [*chains.links.items(), *chains.rejected.items()]:
-        _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
+        if link.antecedent not in ids:
+            _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
     if (items := _objects(data, "relations")) is not None:
-        document.relations = [_relation(r, f"relation {n}", ids) for n, r in enumerate(items, 1)]
+        document.relations = [_relation(r, n, ids) for n, r in enumerate(items, 1)]
     if (items := _objects(data, "zeros")) is not None:
         document.zeros = [_zero(zero, text, ids, chains) for zero in items]
+        if extras := [fields.others(z, {"antecedent"}) for z in items if z.keys() - _ZERO_KEYS]:
+            document.extra["zeros"] = extras
     if _lists_our_entities(data.get("entities")):
         chains.entities = [_entity(item) for item in document.extra.pop("entities")]
     return Record(document, chains)
@@ -126,7 +145,8 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
 def _objects(data: dict[str, Any], key: str, owner: str = "the document") -> list[Any] | None:
     items: list[Any] | None = fields.optional(data, key, list, owner)
     for item in items or ():
-        fields.typed(item, dict, f'each of "{key}"')
+        if type(item) is not dict:
+            fields.typed(item, dict, f'each of "{key}"')
     return items
 
 
@@ -155,16 +175,22 @@ def _mentions(items: list[Any], text: str, chains: Chains) -> list[Mention]:
             chains.entity[id] = entity
         if item.get("antecedent") is not None:
             chains.links[id] = _link(item, owner)
-        if rejected := fields.optional(item, "rejected", dict, owner):
+        if "rejected" in item and (rejected := fields.optional(item, "rejected", dict, owner)):
             chains.rejected[id] = _link(rejected, owner)
     return list(mentions.values())
 
 
 def _mention(item: dict[str, Any], id: str, text: str, owner: str) -> Mention:
-    mention = Mention(id, *_span(item, text, owner), extra=fields.others(item, _MENTION_KEYS))
-    mention.type = fields.optional(item, "type", str, owner)
-    mention.stands_for = fields.optional(item, "stands_for", str, owner)
-    mention.kind = fields.optional(item, "kind", str, owner)
+    mention = Mention(id, *_span(item, text, owner))
+    known = _MENTION_KEYS if item.get("antecedent") is None else _LINKED_MENTION_KEYS
+    if not known.issuperset(item):
+        mention.extra = fields.others(item, known)
+    if "type" in item:
+        mention.type = fields.optional(item, "type", str, owner)
+    if "stands_for" in item:
+        mention.stands_for = fields.optional(item, "stands_for", str, owner)
+    if "kind" in item:
+        mention.kind = fields.optional(item, "kind", str, owner)
     if mention.kind is not None and mention.kind not in KINDS:
         hint = did_you_mean(mention.kind.lower(), KINDS) or f"choose from {', '.join(KINDS)}"
         raise RcmError(Diagnostic(f'{owner} has the unknown kind "{mention.kind}"', hint=hint))
@@ -178,8 +204,8 @@ def _mention(item: dict[str, Any], id: str, text: str, owner: str) -> Mention:
 def _link(item: dict[str, Any], owner: str) -> Link:
     reasons = [
         Reason(
-            fields.typed(fields.required(rule, "rule", f"a rule of {owner}"), str, '"rule"'),
-            fields.typed(fields.required(rule, "verdict", f"a rule of {owner}"), str, '"verdict"'),
+            fields.string(rule, "rule", f"a rule of {owner}"),
+            fields.string(rule, "verdict", f"a rule of {owner}"),
             fields.number(rule, "weight", owner, -math.inf, math.inf),
         )
         for rule in _objects(item, "rules", owner) or ()
@@ -192,14 +218,17 @@ def _link(item: dict[str, Any], owner: str) -> Link:
     )
 
 
-def _relation(item: dict[str, Any], owner: str, ids: set[str]) -> Relation:
-    return Relation(
-        fields.typed(fields.required(item, "type", owner), str, f'"type" of {owner}'),
-        _refer(fields.name(item, "arg1", owner), ids, f'"arg1" of {owner}'),
-        _refer(fields.name(item, "arg2", owner), ids, f'"arg2" of {owner}'),
-        fields.optional(item, "subtype", str, owner),
-        fields.others(item, _RELATION_KEYS),
-    )
+def _relation(item: dict[str, Any], number: int, ids: set[str]) -> Relation:
+    owner = f"relation {number}"
+    type = fields.string(item, "type", owner)
+    one, other = fields.name(item, "arg1", owner) or "", fields.name(item, "arg2", owner) or ""
+    if one not in ids or other not in ids:
+        for key in ("arg1", "arg2"):
+            _refer(fields.name(item, key, owner), ids, f'"{key}" of {owner}')
+    relation = Relation(type, one, other, fields.optional(item, "subtype", str, owner))
+    if not _RELATION_KEYS.issuperset(item):
+        relation.extra = fields.others(item, _RELATION_KEYS)
+    return relation
 
 
 def _zero(item: dict[str, Any], text: str, ids: set[str], chains: Chains) -> tuple[int, int]:
@@ -213,7 +242,7 @@ def _zero(item: dict[str, Any], text: str, ids: set[str], chains: Chains) -> tup
 def _lists_our_entities(value: Any) -> bool:
     """Tweets and name taggers have an "entities" key of their own, which passes through."""
     return isinstance(value, list) and all(
-        isinstance(item, dict) and item.keys() >= {"id", "name"} for item in value
+        isinstance(item, dict) and {"id", "name"} <= item.keys() <= _ENTITY_KEYS for item in value
     )
 
 

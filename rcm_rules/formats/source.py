@@ -18,7 +18,7 @@ Warn = Callable[[Diagnostic], None]
 
 _APF = ".apf.xml"
 _SAMPLE = 1 << 20
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_LINE_END = re.compile("(?:\r\n?|\n)\ufeff*")
 
 
 class Source:
@@ -64,9 +64,9 @@ class Source:
         first, size = 1, 0
         pieces: list[str] = []
         while chunk := self._stream.read(_SAMPLE) + self._stream.readline(MAX_MARKUP):
-            chunk = (
-                ("\n" + chunk).replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
-            )
+            chunk = "\n" + chunk
+            if "\r" in chunk or "\ufeff" in chunk:
+                chunk = _LINE_END.sub("\n", chunk)
             position = 1
             for found in cut.finditer(chunk):
                 if block := "".join([*pieces, chunk[position : found.end()]]):
@@ -79,9 +79,12 @@ class Source:
 
     def check(self, text: str, line: int) -> None:
         """Refuse bytes that the encoding has no character for. `text` starts on `line`."""
-        if not text.isascii() and (found := _UNDECODED.search(text)):
-            message = f"byte 0x{ord(found[0]) - 0xDC00:02X} is not valid {self.codec}"
-            raise self.fault(message, line + text.count("\n", 0, found.start()), files.TRY_ENCODING)
+        try:
+            text.encode()  # they were decoded as lone surrogates, which this finds fastest
+        except UnicodeEncodeError as error:
+            message = f"byte 0x{ord(text[error.start]) & 0xFF:02X} is not valid {self.codec}"
+            line += text.count("\n", 0, error.start)
+            raise self.fault(message, line, files.TRY_ENCODING) from None
 
     def limit(self, size: int, line: int) -> None:
         if size > MAX_MARKUP:
