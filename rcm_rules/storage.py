@@ -1,5 +1,6 @@
 """One trained part of a model on disk: NAME.json for settings, NAME.npz for arrays."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -13,6 +14,9 @@ from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.files import writing
 
 FORMAT_VERSION = 1
+
+# What the JSON, zip and array parsers raise on broken bytes.
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, EOFError, RuntimeError)
 
 
 def save_part(
@@ -37,10 +41,10 @@ def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.nda
         if not (names := settings.pop("arrays")):
             return settings, {}
         path = folder / f"{name}.npz"
-        with path.open("rb") as stream, np.load(stream) as stored:
+        with np.load(io.BytesIO(path.read_bytes())) as stored:
             return settings, {key: stored[key] for key in names}
     except FileNotFoundError:
         raise RcmError(Diagnostic("this file of the model is missing", str(path), 1)) from None
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except (*_DAMAGE, zipfile.BadZipFile, zlib.error):
         message = "the model file is damaged or cut short"
         raise RcmError(Diagnostic(message, str(path), 1, hint="copy or train it again")) from None

@@ -12,8 +12,9 @@ from rcm_rules.formats.jsonl import DOCUMENT_KEYS, OwnTokens
 from rcm_rules.formats.numbering import Closure, Found, numbered
 from rcm_rules.formats.source import Result, Source
 
-_READ = {"doc_key", "sentences", "speakers", "clusters", "clusters_strings", "predicted_clusters"}
-_READ |= DOCUMENT_KEYS | {"predicted_relations"}
+_PREDICTED = {"predicted_clusters", "predicted_ner", "predicted_relations"}
+_READ = {"doc_key", "sentences", "speakers", "clusters", "clusters_strings", "subtoken_map"}
+_READ |= DOCUMENT_KEYS | _PREDICTED
 
 
 def read(source: Source, parse: fields.Parse) -> Iterator[Result]:
@@ -32,7 +33,7 @@ def read(source: Source, parse: fields.Parse) -> Iterator[Result]:
 
 def layer(data: dict[str, Any], key: str) -> list[Any] | None:
     """A tool's output keeps the key beside its predictions. The predictions are what is read."""
-    predicted = any(name.startswith("predicted_") for name in data)
+    predicted = not _PREDICTED.isdisjoint(data)
     return fields.optional(data, f"predicted_{key}" if predicted else key, list, "the document")
 
 
@@ -108,9 +109,11 @@ def token_clusters(placed: Iterable[words.Placed]) -> list[list[list[int]]]:
     return list(clusters.values())
 
 
-def passed_through(document: Document, data: dict[str, Any], losses: Counter[str]) -> Any:
+def passed_through(
+    document: Document, data: dict[str, Any], losses: Counter[str], read: Collection[str] = ()
+) -> Any:
     """`data` and the document's other keys, but for those that the format gives a meaning."""
-    kept = fields.others(document.extra, {*data, *_READ})
+    kept = fields.others(document.extra, {*data, *_READ, *read})
     losses["other keys"] += sum(
         data.get(k) != v for k, v in document.extra.items() if k not in kept
     )

@@ -15,7 +15,7 @@ from rcm_rules.formats.source import Result, Source
 HOLDS = {"tokens", "types", "relations", "unknown", "document keys"}
 
 _UNTYPED = "Mention"  # DyGIE wants a label on every span
-_READ = ("ner", "predicted_ner")
+_READ = ("ner",)
 
 
 def read(source: Source) -> Iterator[Result]:
@@ -85,7 +85,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
         if record.chains.entity:
             data["clusters"] = [c for c in clusters.token_clusters(placed) if len(c) > 1]
             count_unknown(record, losses)
-        stream.write(fields.line(clusters.passed_through(document, data, losses)))
+        stream.write(fields.line(clusters.passed_through(document, data, losses, _READ)))
 
 
 def _relation_rows(

@@ -35,6 +35,9 @@ class Source:
         self._encoding, self._warn = encoding, warn
         sample = stream.read(_SAMPLE) + stream.readline(_SAMPLE)
         self.codec = files.codec(sample, encoding)
+        # One stray byte makes UTF-8 look like one of these, so the guess is never silent.
+        if encoding is None and not self.codec.startswith("utf"):
+            self.warn(f"read as {self.codec}", hint=f"if that is wrong, {files.TRY_ENCODING}")
         self.head = sample[:65536].decode(self.codec, "ignore").lstrip("\ufeff")
         self._stream = io.TextIOWrapper(
             io.BufferedReader(_Rejoined(sample, stream)), self.codec, "surrogateescape", ""
