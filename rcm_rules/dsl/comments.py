@@ -1,7 +1,8 @@
 """Comments inside a statement, carried from one layout of it to another.
 
 Each comment is tied to a token by the token's clause and its rank in it. Parentheses and commas
-are not counted, since the canonical layout adds and drops them.
+are not counted, since the canonical layout adds and drops them, and nor are `and` and `or`, which
+it moves to the start of a line.
 """
 
 from collections import Counter
@@ -15,6 +16,7 @@ from rcm_rules.dsl.printing import INDENT, fill, show
 
 _CLAUSES = ("when", "then", "weight", "evidence", "refine", "example")
 _PUNCTUATION = ("(", ")", ",")
+_JOINERS = ("and", "or")
 _Anchor = tuple[str, int, int]  # the clause's keyword, which of its kind, the token's rank
 
 
@@ -45,7 +47,7 @@ def _anchored(words: Sequence[Word]) -> dict[_Anchor, int]:
         if word in _CLAUSES:
             clause, rank = str(word), 0
             seen[clause] += 1
-        if word.type != "COMMENT" and word not in _PUNCTUATION:
+        if word.type != "COMMENT" and word not in _PUNCTUATION + _JOINERS:
             anchors[clause, seen[clause], rank] = index
             rank += 1
     return anchors
@@ -85,7 +87,7 @@ def _insert(text: str, notes: _Notes) -> list[str]:
     beside: dict[int, str] = {}
     for anchor, comments in notes.above.items():
         index = anchors.get(anchor, 0)  # a comment outlives its clause, above the statement
-        while index and words[index - 1] == "(" and _one_line(words, index - 1):
+        while index and words[index - 1] in ("(", *_JOINERS) and _one_line(words, index - 1):
             index -= 1
         above.setdefault(index, []).extend(comments)
     for anchor, comment in notes.beside.items():

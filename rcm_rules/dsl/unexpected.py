@@ -38,7 +38,8 @@ def _listing(accepted: set[str]) -> str:
     if {"NAME", "NUMBER"} <= accepted:
         return "an attribute or a value"
     choices = ["a comparison"] if "OPERATOR" in accepted else []
-    kinds = sorted(accepted - _PREDICATES - {"$END"}, key=lambda kind: kind.lstrip("_"))
+    unlisted = {"$END", *(_PREDICATES if choices else ())}
+    kinds = sorted(accepted - unlisted, key=lambda kind: kind.lstrip("_"))
     choices += [_KINDS.get(kind) or f'"{spellings()[kind]}"' for kind in kinds]
     choices += ["the next statement"] if "$END" in accepted else []
     return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
@@ -59,6 +60,8 @@ def _hint(word: Word, before: Word, accepted: set[str]) -> str | None:
         return "a name holds only letters, digits and underscores"
     if word == "not" and before == "is":
         return 'put "not" first: not relation is "..."'
+    if accepted == {"_IN"}:
+        return 'if this "not" starts a condition, put "and" or "or" before it'
     if word in keywords() and accepted == {"NAME"}:
         return f'"{word}" is a keyword, and cannot be a name'
     if word.type == "STRING" and "_COMMA" in accepted:

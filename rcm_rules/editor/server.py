@@ -1,6 +1,5 @@
 """The language server: the protocol's positions and messages, around the checker and assistant."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -30,7 +29,7 @@ _TOP = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
 class Server(LanguageServer):
     def __init__(self, setting: Setting) -> None:
         # Whole texts, because pygls would count a form feed or U+2028 as a line end in an edit.
-        super().__init__("rcm", version("rcm-rules"), lsp.TextDocumentSyncKind.Full)
+        super().__init__("rcm", version="", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
         self.setting = setting
         self.assistants: dict[str, Assistant] = {}
 
