@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from rcm_rules import scoring
 from rcm_rules.commands.console import console, note, printable
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.document import KINDS
+from rcm_rules.document import KINDS, Record
+from rcm_rules.errors import RcmError
 from rcm_rules.scoring import CAUSES, Mistake, Scores
+from rcm_rules.scoring.alignment import fault
 from rcm_rules.scoring.matching import MATCHES
 
 if TYPE_CHECKING:
@@ -25,7 +27,12 @@ _TITLES = {
     "lea": "LEA",
     "mentions": "Mentions",
     "conll": "CoNLL",
+    "zeros": "Omitted subjects",
+    "gap": "GAP",
+    "masculine": "  masculine",
+    "feminine": "  feminine",
 }
+_THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _EXAMPLES = 2  # for each cause and kind
 
 
@@ -39,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--common-mentions", action="store_true", help="score only mentions that both sides have")
     add("--against", metavar="OTHER", help="test the difference from another response")
     add("--errors", action="store_true", help="sort the errors by cause and kind, with examples")
+    add("--sweep", action="store_true", help="score again as the weaker links are dropped")
     add_input_options(parser)
 
 
@@ -58,21 +66,39 @@ def run(args: argparse.Namespace) -> int:
     for warning in dict.fromkeys(scores.notes + (other.notes if other else ())):
         note(str(warning))
     mistakes = scoring.find_mistakes(key, response, **options) if args.errors else None
-    report = _Report(scores, other, mistakes)
+    sweep = _sweep(key, response, options) if args.sweep else {}
+    report = _Report(scores, other, mistakes, sweep)
     if args.json:
         print(json.dumps(report.to_dict()))
     else:
-        report.show(_setting(args, len(key)))
+        report.show(_setting(args, scores))
     return 0
 
 
-def _setting(args: argparse.Namespace, documents: int) -> str:
-    return (
-        f"{documents:,} document{'s' * (documents != 1)}, {args.match} match, "
-        f"{'no' if args.no_singletons else 'with'} singletons"
-        + ", common mentions only"
-        * args.common_mentions
-    )
+def _sweep(
+    key: list[Record], response: list[Record], options: dict[str, Any]
+) -> dict[float, Scores]:
+    if all(link.score is None for record in response for link in record.chains.links.values()):
+        message, hint = (
+            "the response has no link scores to sweep",
+            "rcm resolve writes them in JSON lines",
+        )
+        raise RcmError(fault(response[0].document, message, hint))
+    return {
+        threshold: scoring.score(
+            key, (scoring.keep_links(r, threshold) for r in response), **options
+        )
+        for threshold in _THRESHOLDS
+    }
+
+
+def _setting(args: argparse.Namespace, scores: Scores) -> str:
+    documents = len(scores.documents)
+    parts = [f"{documents:,} document{'s' * (documents != 1)}"]
+    if not scores.gap:
+        parts += [f"{args.match} match", f"{'no' if args.no_singletons else 'with'} singletons"]
+        parts += ["common mentions only"] * args.common_mentions
+    return ", ".join(parts)
 
 
 @dataclass
@@ -80,6 +106,7 @@ class _Report:
     scores: Scores
     other: Scores | None
     mistakes: list[Mistake] | None
+    sweep: dict[float, Scores]
 
     def to_dict(self) -> dict[str, Any]:
         result = self.scores.to_dict()
@@ -91,6 +118,8 @@ class _Report:
             }
         if self.mistakes is not None:
             result["errors"] = [mistake._asdict() for mistake in self.mistakes]
+        if self.sweep:
+            result["sweep"] = [{"threshold": t} | s.to_dict() for t, s in self.sweep.items()]
         return result
 
     def show(self, setting: str) -> None:
@@ -98,6 +127,8 @@ class _Report:
         out.print(setting, "", _score_table(self.scores), sep="\n")
         if self.other:
             out.print("", _comparison_table(self.scores, self.other))
+        if self.sweep:
+            out.print("", _sweep_table(self.sweep))
         if self.mistakes is not None:
             out.print("", _mistake_table(self.mistakes))
             for line in _examples(self.mistakes):
@@ -111,17 +142,40 @@ def _table(first: str, *numeric: str) -> "Table":
     return Table(first, *columns, box=None, pad_edge=False)
 
 
+def _shown(scores: Scores) -> list[str]:
+    """A GAP key marks three mentions of a passage, too few for the chain metrics to mean much."""
+    chains = (*scoring.METRICS, "mentions", "conll", "zeros")
+    names = ("gap", "masculine", "feminine") if scores.gap else chains
+    return [name for name in names if getattr(scores, name) is not None]
+
+
+def _percent(*values: float) -> list[str]:
+    return [f"{100 * value:.2f}" for value in values]
+
+
 def _score_table(scores: Scores) -> "Table":
     table = _table("Metric", "Recall", "Precision", "F1")
-    for metric in (*scoring.METRICS, "mentions"):
-        table.add_row(_TITLES[metric], *(f"{100 * x:.2f}" for x in getattr(scores, metric)))
-    table.add_row(_TITLES["conll"], "", "", f"{100 * scores.conll:.2f}", style="bold")
+    for metric in _shown(scores):
+        if metric == "conll":
+            table.add_row(_TITLES[metric], "", "", *_percent(scores.conll), style="bold")
+        else:
+            table.add_row(_TITLES[metric], *_percent(*getattr(scores, metric)))
+    if scores.bias is not None:
+        table.add_row("  bias (F/M)", "", "", f"{scores.bias:.2f}")
+    return table
+
+
+def _sweep_table(sweep: dict[float, Scores]) -> "Table":
+    name = "GAP" if sweep[0].gap else "MUC"
+    table = _table("Threshold", f"{name} recall", "Precision", "F1", *["CoNLL"] * (name == "MUC"))
+    for threshold, scores in sweep.items():
+        table.add_row(f"{threshold:.2f}", *_percent(*scores.gap or (*scores.muc, scores.conll)))
     return table
 
 
 def _comparison_table(scores: Scores, other: Scores) -> "Table":
     table = _table("Metric", "Other F1", "Gain", "95% interval", "p", "Parts won", "Sign test p")
-    for metric in (*scoring.METRICS, "conll"):
+    for metric in _shown(scores):
         gain, low, high, p = scoring.paired_bootstrap(scores, other, metric)
         signs = scoring.sign_test(scores, other, metric)
         table.add_row(

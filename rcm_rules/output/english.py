@@ -107,6 +107,8 @@ class English:
                 return True
         elif other.kind != "name" and other is not best.mention:
             return False
+        elif self._text[right.start : right.end].lower() in lexicon.POSSESSIVES:
+            return False  # "Ina's dog is hers" equates nothing with Ina
         return right.start - left.end < _WINDOW and bool(
             _EQUATING.fullmatch(self._text, left.end, max(left.end, right.start))
         )

@@ -3,6 +3,7 @@
 from rcm_rules.scoring.mistakes import CAUSES, Mistake, find_mistakes
 from rcm_rules.scoring.scores import METRICS, Score, Scores, score
 from rcm_rules.scoring.significance import Interval, SignTest, paired_bootstrap, sign_test
+from rcm_rules.scoring.thresholds import keep_links
 
 __all__ = [
     "CAUSES",
@@ -13,6 +14,7 @@ __all__ = [
     "Scores",
     "SignTest",
     "find_mistakes",
+    "keep_links",
     "paired_bootstrap",
     "score",
     "sign_test",

@@ -10,7 +10,7 @@ from rcm_rules.document import Document, Mention, Record, Span, Tokens
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.formats.words import parts
 from rcm_rules.scoring.alignment import Shift, align, fault, pair_documents, warning
-from rcm_rules.scoring.metrics import best_matching
+from rcm_rules.scoring.assignment import best_matching
 
 MATCHES = ("exact", "head")
 
@@ -26,8 +26,18 @@ class Scored:
     entity: Hashable  # None in a key that does not know it
 
 
+class Aligned(NamedTuple):
+    """All of one document's mentions on both sides. `shift` takes a span to the key's text."""
+
+    key_record: Record
+    response_record: Record
+    key: list[Scored]
+    response: list[Scored]
+    shift: Shift
+
+
 class Comparison(NamedTuple):
-    """One document's mentions on both sides. `twins` takes a response mention to the key's."""
+    """The mentions that are scored. `twins` takes a response mention to the key's."""
 
     key_record: Record
     response_record: Record
@@ -36,20 +46,14 @@ class Comparison(NamedTuple):
     twins: dict[Scored, Scored]
 
 
-def compare(
-    key: Iterable[Record],
-    response: Iterable[Record],
-    notes: list[Diagnostic],
-    *,
-    match: str,
-    singletons: bool,
-    common_mentions: bool,
-) -> Iterator[Comparison]:
-    """Each document's matched mentions. Faults in the texts are raised together at the end."""
+def align_corpus(
+    key: Iterable[Record], response: Iterable[Record], notes: list[Diagnostic], match: str
+) -> Iterator[Aligned]:
+    """Each document in the key's order. Faults in the texts are raised together at the end."""
     if match not in MATCHES:
         raise RcmError(f'match must be "exact" or "head", not "{match}"')
     pairs = pair_documents(key, response)
-    if not any(gold.chains.entity for gold, _ in pairs):
+    if not any(gold.chains.entity or gold.chains.zeros for gold, _ in pairs):
         message = "the key has no coreference labels, so there is nothing to score against"
         raise RcmError(fault(pairs[0][0].document, message, "the key comes first"))
     if not any(system.chains.entity for _, system in pairs):
@@ -69,25 +73,20 @@ def compare(
         for item in theirs:
             if item.entity is None:
                 item.entity = item.extent  # an entity of its own
-        selected = _select(gold.document, ours, theirs, match, singletons, common_mentions)
-        yield Comparison(gold, system, *selected)
+        yield Aligned(gold, system, ours, theirs, shift)
     if faults:
         raise RcmError(*faults)
 
 
-def _select(
-    document: Document,
-    key: list[Scored],
-    response: list[Scored],
-    match: str,
-    singletons: bool,
-    common_mentions: bool,
-) -> tuple[list[Scored], list[Scored], dict[Scored, Scored]]:
+def compare(
+    aligned: Aligned, match: str, *, singletons: bool = True, common_mentions: bool = False
+) -> Comparison:
+    gold, system, key, response, _ = aligned
     # The CorefUD scorer drops singletons before it matches. With common mentions that would
     # excuse every missed link, as the unlinked mention would leave the key too.
     if not singletons and not common_mentions:
         key, response = _linked(key), _linked(response)
-    twins = _twins(document, key, response, match)
+    twins = match_mentions(gold.document, key, response, match)
     key = [item for item in key if item.entity is not None]
     response = [item for item in response if item not in twins or twins[item].entity is not None]
     if common_mentions:
@@ -96,7 +95,8 @@ def _select(
     if not singletons:
         key, response = _linked(key), _linked(response)
     kept = set(key)
-    return key, response, {item: twins[item] for item in response if twins.get(item) in kept}
+    twins = {item: twins[item] for item in response if twins.get(item) in kept}
+    return Comparison(gold, system, key, response, twins)
 
 
 def _in_order(item: Scored) -> Span:
@@ -116,11 +116,8 @@ def _mentions(record: Record, text: str, shift: Shift, notes: list[Diagnostic]) 
             span = _trim(text, shift((mention.start, mention.end)))
             pieces = parts(mention) if mention.extra else ()
             extent = tuple(map(shift, pieces)) if len(pieces) > 1 else span
-            head, entity = (
-                mention.head and shift(mention.head),
-                record.chains.entity.get(mention.id),
-            )
-            items.append(Scored(mention, span, extent, head, entity))
+            head = mention.head and shift(mention.head)
+            items.append(Scored(mention, span, extent, head, record.chains.entity.get(mention.id)))
     items.sort(key=_in_order)
     if len({item.extent for item in items}) == len(items):
         return items
@@ -152,7 +149,7 @@ def _repeated(document: Document, mentions: list[Mention]) -> Diagnostic:
     return warning(document, message)
 
 
-def _twins(
+def match_mentions(
     document: Document, key: list[Scored], response: list[Scored], match: str
 ) -> dict[Scored, Scored]:
     """Equal spans match first. Of the rest, equal heads match, by greatest overlap."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rcm_rules.analysis.heads import head_token, kind_of
 from rcm_rules.document import Record, Span
-from rcm_rules.scoring.matching import Comparison, Scored, compare
+from rcm_rules.scoring.matching import Comparison, Scored, align_corpus, compare
 
 CAUSES = ("missed mention", "spurious mention", "missed link", "wrong link", "false anaphor")
 _CONTEXT = 30  # characters on each side of a mention
@@ -37,10 +37,9 @@ def find_mistakes(
     spurious is not counted again through its neighbours.
     """
     found: list[Mistake] = []
-    # Singletons stay in the matching: a mention found but left alone is a missed link.
-    for comparison in compare(
-        key, response, [], match=match, singletons=True, common_mentions=False
-    ):
+    for aligned in align_corpus(key, response, [], match):
+        # Singletons stay in the matching: a mention found but left alone is a missed link.
+        comparison = compare(aligned, match)
         mistakes = list(_link_mistakes(comparison))
         if not common_mentions:
             mistakes += _mention_mistakes(comparison, singletons)

@@ -9,10 +9,14 @@ import numpy as np
 
 from rcm_rules.document import Record
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
-from rcm_rules.scoring.matching import Comparison, Scored, compare
-from rcm_rules.scoring.metrics import ROWS, count
+from rcm_rules.scoring.gap import count_gap
+from rcm_rules.scoring.matching import Comparison, Scored, align_corpus, compare
+from rcm_rules.scoring.metrics import Counts, count
+from rcm_rules.scoring.zeros import count_zeros
 
 METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea")
+OPTIONAL = ("zeros", "gap", "masculine", "feminine")  # scored only if the key has such labels
+ROWS = ("muc", "bcub", "ceafm", "ceafe", "lea", "coreferent", "distinct", "mentions", *OPTIONAL)
 _CONLL = ("muc", "bcub", "ceafe")
 
 
@@ -35,8 +39,12 @@ class Scores:
     mentions: Score  # mention detection
     conll: float  # the mean F1 of MUC, B-cubed and CEAF-e
     documents: tuple[str, ...]
-    counts: np.ndarray  # document by metrics.ROWS by numerators and denominators
+    counts: np.ndarray  # document by ROWS by numerators and denominators
     notes: tuple[Diagnostic, ...] = ()  # warnings about the input
+    zeros: Score | None = None  # omitted subjects
+    gap: Score | None = None
+    masculine: Score | None = None  # GAP, by the pronoun's gender
+    feminine: Score | None = None
 
     @classmethod
     def from_counts(
@@ -44,15 +52,28 @@ class Scores:
     ) -> "Scores":
         """Also serves to score a subset of the documents, or to pool several folds."""
         total = counts.sum(axis=0)
-        each = (Score(*measure(total, name).tolist()) for name in (*METRICS, "mentions"))
-        fields: dict[str, Any] = dict(zip((*METRICS, "mentions"), each, strict=True))
+        names = [*METRICS, "mentions", *(name for name in OPTIONAL if total[ROWS.index(name), 1])]
+        fields: dict[str, Any] = {name: Score(*measure(total, name).tolist()) for name in names}
         conll = float(measure(total, "conll")[2])
         return cls(
             **fields, conll=conll, documents=tuple(documents), counts=counts, notes=tuple(notes)
         )
 
+    @property
+    def bias(self) -> float | None:
+        """GAP's feminine F1 over its masculine F1."""
+        if self.feminine and self.masculine and self.masculine.f1:
+            return self.feminine.f1 / self.masculine.f1
+        return None
+
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name)._asdict() for name in METRICS} | {"conll": self.conll}
+        def listed(*names: str) -> dict[str, Any]:
+            return {name: found._asdict() for name in names if (found := getattr(self, name))}
+
+        result = listed(*METRICS) | {"conll": self.conll} | listed("zeros", "gap")
+        if self.gap:
+            result["gap"] |= listed("masculine", "feminine") | {"bias": self.bias}
+        return result
 
     def __repr__(self) -> str:
         each = ", ".join(f"{name}={getattr(self, name).f1:.4f}" for name in METRICS)
@@ -70,12 +91,15 @@ def score(
     """Score a response. `common_mentions` leaves out the mentions that only one side has."""
     notes: list[Diagnostic] = []
     documents, counts = [], []
-    for comparison in compare(
-        key, response, notes, match=match, singletons=singletons, common_mentions=common_mentions
-    ):
-        documents.append(comparison.key_record.document.id)
-        counts.append(_count(comparison))
-    table = np.array(counts)
+    for aligned in align_corpus(key, response, notes, match):
+        found = _count(
+            compare(aligned, match, singletons=singletons, common_mentions=common_mentions)
+        )
+        found |= count_gap(aligned.key_record, aligned.response_record)
+        found["zeros"] = count_zeros(aligned, match)
+        documents.append(aligned.key_record.document.id)
+        counts.append([found.get(row, (0, 0, 0, 0)) for row in ROWS])
+    table = np.array(counts, dtype=float)
     _, key_links, _, response_links = table[:, ROWS.index("muc")].sum(axis=0)
     if not key_links or not response_links:
         side = "response" if key_links else "key"
@@ -84,7 +108,7 @@ def score(
     return Scores.from_counts(documents, table, notes)
 
 
-def _count(comparison: Comparison) -> np.ndarray:
+def _count(comparison: Comparison) -> dict[str, Counts]:
     key_sizes, key_number = _entities(comparison.key)
     sizes, number = _entities(comparison.response)
     twins = comparison.twins.items()
@@ -109,7 +133,7 @@ def measure(counts: np.ndarray, metric: str) -> np.ndarray:
         total = measure(counts, kinds[0]) * present[0] + measure(counts, kinds[1]) * present[1]
         return _ratio(total, np.sum(present, axis=0))
     if metric not in ROWS:
-        hint = did_you_mean(metric, (*METRICS, "conll"))
+        hint = did_you_mean(metric, (*METRICS, *OPTIONAL, "conll"))
         raise RcmError(Diagnostic(f'there is no metric "{metric}"', hint=hint))
     row = counts[..., ROWS.index(metric), :]
     recall, precision = _ratio(row[..., 0], row[..., 1]), _ratio(row[..., 2], row[..., 3])

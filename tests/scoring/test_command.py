@@ -164,3 +164,75 @@ def test_errors_by_cause(rcm, save):
         'A B C [D] E F G H\n    linked to "B"; the key has "C"'
         in rcm("score", *files, "--errors").out
     )
+
+
+def test_omitted_subjects(rcm, save):
+    text = "Ina Olle she ran swam sang rowed left baked won"
+    chains = document(text, ("Ina", "a"), ("Olle", "b"), ("she", "a"))
+
+    def zeros(name, **antecedents):
+        listed = [
+            {"start": text.index(word), "end": text.index(word) + len(word)}
+            | ({} if antecedent == "?" else {"antecedent": antecedent})
+            for word, antecedent in antecedents.items()
+        ]
+        return save(name, chains | {"zeros": listed})
+
+    key = zeros("k.jsonl", ran="m0", swam="m0", sang="m1", rowed="m1", left=None, won="?")
+    # Right by another member of the chain, right on part of the predicate, wrong, said to be
+    # outside the text, really outside it, no omitted subject, and not judged.
+    response = zeros(
+        "r.jsonl", ran="m2", swa="m0", sang="m0", rowed=None, left="m0", baked="m0", won="m0"
+    )
+    for options in ([], ["--no-singletons"]):
+        found = scored(rcm, key, response, *options)["zeros"]
+        assert (found["recall"], found["precision"]) == (2 / 4, 2 / 5)
+    assert "Omitted subjects 50.00 40.00" in " ".join(rcm("score", key, response).out.split())
+    assert scored(rcm, key, save("none.jsonl", chains))["zeros"]["f1"] == 0
+    assert "zeros" not in scored(rcm, save("none.jsonl", chains), response)
+
+
+def test_a_gap_key_gets_gaps_measure(rcm, save):
+    rows = [
+        "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref",
+        "1 Ina,Mia:she she 8 Ina 0 TRUE Mia 4 FALSE",
+        "2 Ina,Mia:her her 8 Ina 0 FALSE Mia 4 TRUE",
+        "3 Max,Teo:his his 8 Max 0 FALSE Teo 4 TRUE",
+        "4 Max,Teo:him him 8 Max 0 FALSE Teo 4 FALSE",
+    ]
+    key = save("k.tsv", "\n".join(rows).replace(" ", "\t"))
+    response = save(
+        "r.jsonl",
+        document("Ina, Mia: she", ("Ina,", "a", "Ina"), ("she", "a"), id="1"),
+        document("Ina,Mia:her", ("Mia", "a"), id="2"),
+        document("Max,Teo:his", ("Max", "a"), ("Teo", "a"), ("his", "a"), id="3"),
+        document("Max,Teo:him", ("Max", "a"), ("him", "a"), id="4"),
+    )
+    gap = scored(rcm, key, response)["gap"]
+    assert (gap["recall"], gap["precision"]) == (2 / 3, 2 / 4)
+    assert [gap["feminine"]["f1"], gap["masculine"]["f1"]] == pytest.approx([2 / 3, 1 / 2])
+    assert gap["bias"] == pytest.approx(4 / 3)
+    shown = " ".join(rcm("score", key, key, "--against", response).out.split())
+    assert "GAP 100.00 100.00 100.00" in shown and "GAP 57.14 +42.86" in shown
+
+
+def test_a_sweep_drops_the_weaker_links(rcm, save):
+    labelled = document(
+        "Ina she her it", *((word, "a") for word in ("Ina", "she", "her")), ("it", "b")
+    )
+    key = save("k.jsonl", labelled)
+    assert "no link scores" in rcm("score", key, key, "--sweep").err
+    for mention, score in zip(labelled["mentions"][1:], (0.9, 0.75, 0.55), strict=True):
+        mention |= {"entity": "a", "antecedent": "m0", "score": score}
+    response = save("r.jsonl", labelled)
+    muc = {row["threshold"]: row["muc"] for row in scored(rcm, key, response, "--sweep")["sweep"]}
+    found = [(muc[t]["recall"], muc[t]["precision"]) for t in (0, 0.6, 0.9, 0.95)]
+    assert found == [(1, 2 / 3), (1, 1), (1 / 2, 1), (0, 0)]
+    assert "0.90 50.00 100.00" in " ".join(rcm("score", key, response, "--sweep").out.split())
+
+
+def test_a_span_written_twice_appears_once(rcm, save):
+    twice = save("r.jsonl", document("Ina and she", ("Ina", "a"), ("Ina", "a"), ("she", "a")))
+    assert rcm("convert", twice, "--to", "conll").out.count("(0)") == 2
+    once = save("k.jsonl", document("Ina and she", ("Ina", "a"), ("she", "a")))
+    assert scored(rcm, once, twice)["conll"] == 1

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from rcm_rules.document import Chains, Document, Mention, Record
 from rcm_rules.errors import RcmError
 from rcm_rules.scoring import METRICS, paired_bootstrap, score, sign_test
-from rcm_rules.scoring.metrics import best_matching
+from rcm_rules.scoring.assignment import best_matching
 
 
 def record(labels, name="d"):
@@ -154,3 +154,13 @@ def test_only_scores_of_the_same_documents_are_compared():
     assert paired_bootstrap(score(key, response), score(key[::-1], response)) == (0, 0, 0, 1)
     with pytest.raises(RcmError, match="same documents"):
         sign_test(score(key, key), score(key[:1], key[:1]))
+
+
+@given(st.lists(st.lists(st.integers(0, 4), min_size=5, max_size=5), min_size=1, max_size=7))
+def test_the_matching_is_the_heaviest_even_among_ties(rows):
+    matrix = np.array(rows)
+    cells = list(map(tuple, np.argwhere(matrix).tolist()))
+    chosen = [cells[i] for i in best_matching(cells, [matrix[cell] for cell in cells])]
+    assert len({row for row, _ in chosen}) == len({column for _, column in chosen}) == len(chosen)
+    best = matrix[linear_sum_assignment(matrix, maximize=True)].sum()
+    assert sum(matrix[cell] for cell in chosen) == best
