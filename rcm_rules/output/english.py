@@ -134,12 +134,13 @@ class English:
         return phrase
 
     def _description(self, best: Wording) -> str:
-        """A nominal up to its head, and on through an "of" phrase that completes it."""
+        """A nominal up to its head, and on through a short phrase that tells which it is."""
         head, (start, end) = best.mention.head, best.span
         whole = is_coordination(self._document, best.mention)
         if head and start < head[1] < end and not whole:
             tail = self._text[head[1] : end].split()
-            if tail[0] != "of" or len(tail) > 4:
+            named = tail[0] in lexicon.AFFILIATING and tail[-1][0].isupper()
+            if not (named or tail[0] == "of") or len(tail) > 4:
                 end = head[1]
         return words(self._document, (start, end))
 

@@ -11,6 +11,7 @@ POSSESSIVES = frozenset({"his", "hers", "its", "their", "theirs"})
 CONTRACTIONS = {"ll": "will", "re": "are", "ve": "have"}
 # Those that give way to "the" once the thing has been introduced.
 DETERMINERS = frozenset({"a", "an", "the", "this", "that", "these", "those", "some", "one"})
+AFFILIATING = frozenset({"at", "for", "from", "in", "with"})
 
 ADVERBS = _any(
     r"""not never always also just already still now then often ever long once almost all both

@@ -16,6 +16,7 @@ _CLITIC = re.compile(r"\s*['’][sS]$|(?<=s)\s*['’]$")
 _EDGES = " \t\r\n,;:，、。"
 _PAIRS = ('""', "“”", "''", "‘’", "()", "[]", "「」", "『』", "《》")
 _ASIDE = re.compile(r"\s*([,;:(，、（—]|\s[-–]+\s)|\s(who|whom|whose|which|that|where)\s")
+_CLAUSE = re.compile(r",\s(who|whom|whose|which|where)\s")
 _AND = re.compile(r"(\s*,\s*[A-Z][^,]*)*,?\s+(and|or|&)\s|[和与及とや、]")
 
 
@@ -94,6 +95,8 @@ def _names(document: Document, mentions: Iterable[Mention]) -> list[Wording]:
         elif mention.kind == "name":
             if mention.head and not is_coordination(document, mention):
                 span = mention.head
+            elif clause := _CLAUSE.search(document.text, *span):
+                span = mention.start, clause.start()
             names.append(_wording(document, mention, span, proper=True))
     return names
 

@@ -1,11 +1,13 @@
-"""Corpus scores: counts summed over documents, as the reference scorer sums them."""
+"""Corpus scores: counts summed over documents, as the reference scorer sums them.
+
+NumPy is not imported until it is needed, as that takes longer than scoring a corpus.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-import numpy as np
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rcm_rules.document import Record
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
@@ -13,6 +15,9 @@ from rcm_rules.scoring.gap import count_gap
 from rcm_rules.scoring.matching import Comparison, Scored, align_corpus, compare
 from rcm_rules.scoring.metrics import Counts, count
 from rcm_rules.scoring.zeros import count_zeros
+
+if TYPE_CHECKING:
+    import numpy as np
 
 METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea")
 OPTIONAL = ("zeros", "gap", "masculine", "feminine")  # scored only if the key has such labels
@@ -39,7 +44,7 @@ class Scores:
     mentions: Score  # mention detection
     conll: float  # the mean F1 of MUC, B-cubed and CEAF-e
     documents: tuple[str, ...]
-    counts: np.ndarray  # document by ROWS by numerators and denominators
+    _counts: list[Any]
     notes: tuple[Diagnostic, ...] = ()  # warnings about the input
     zeros: Score | None = None  # omitted subjects
     gap: Score | None = None
@@ -48,16 +53,25 @@ class Scores:
 
     @classmethod
     def from_counts(
-        cls, documents: Iterable[str], counts: np.ndarray, notes: Iterable[Diagnostic] = ()
+        cls, documents: Iterable[str], counts: Iterable[Any], notes: Iterable[Diagnostic] = ()
     ) -> "Scores":
         """Also serves to score a subset of the documents, or to pool several folds."""
-        total = counts.sum(axis=0)
-        names = [*METRICS, "mentions", *(name for name in OPTIONAL if total[ROWS.index(name), 1])]
-        fields: dict[str, Any] = {name: Score(*measure(total, name).tolist()) for name in names}
-        conll = float(measure(total, "conll")[2])
-        return cls(
-            **fields, conll=conll, documents=tuple(documents), counts=counts, notes=tuple(notes)
-        )
+        listed = list(counts)
+        total = [
+            [float(sum(rows[row][column] for rows in listed)) for column in range(4)]
+            for row in range(len(ROWS))
+        ]
+        names = [*METRICS, "mentions", *(name for name in OPTIONAL if total[ROWS.index(name)][1])]
+        fields: dict[str, Any] = {name: Score(*measure(total, name)) for name in names}
+        fields["conll"] = measure(total, "conll")[2]
+        return cls(**fields, documents=tuple(documents), _counts=listed, notes=tuple(notes))
+
+    @cached_property
+    def counts(self) -> "np.ndarray":
+        """Document by ROWS by numerators and denominators."""
+        import numpy as np
+
+        return np.array(self._counts, dtype=float)
 
     @property
     def bias(self) -> float | None:
@@ -99,13 +113,12 @@ def score(
         found["zeros"] = count_zeros(aligned, match)
         documents.append(aligned.key_record.document.id)
         counts.append([found.get(row, (0, 0, 0, 0)) for row in ROWS])
-    table = np.array(counts, dtype=float)
-    _, key_links, _, response_links = table[:, ROWS.index("muc")].sum(axis=0)
+    key_links, response_links = (any(rows[ROWS.index("muc")][i] for rows in counts) for i in (1, 3))
     if not key_links or not response_links:
         side = "response" if key_links else "key"
         message = f"the {side} has no links between the scored mentions, so MUC is 0"
         notes.append(Diagnostic(message, severity="warning"))
-    return Scores.from_counts(documents, table, notes)
+    return Scores.from_counts(documents, counts, notes)
 
 
 def _count(comparison: Comparison) -> dict[str, Counts]:
@@ -122,23 +135,24 @@ def _entities(items: list[Scored]) -> tuple[list[int], dict[Hashable, int]]:
     return list(size.values()), {entity: number for number, entity in enumerate(size)}
 
 
-def measure(counts: np.ndarray, metric: str) -> np.ndarray:
-    """Recall, precision and F1 along the first axis. Leading axes of `counts` follow it."""
+def measure(counts: Any, metric: str) -> list[Any]:
+    """Recall, precision and F1 from ROWS by four counts, which are numbers or arrays of them."""
     if metric == "conll":
-        return np.mean([measure(counts, name) for name in _CONLL], axis=0)
+        each = zip(*(measure(counts, name) for name in _CONLL), strict=True)
+        return [sum(values) / len(_CONLL) for values in each]
     if metric == "blanc":
-        # A kind of link that the key lacks is left out of the mean.
+        # A kind of link that the key lacks scores 0 and is left out of the mean.
         kinds = ("coreferent", "distinct")
-        present = [counts[..., ROWS.index(kind), 1] > 0 for kind in kinds]
-        total = measure(counts, kinds[0]) * present[0] + measure(counts, kinds[1]) * present[1]
-        return _ratio(total, np.sum(present, axis=0))
+        present = sum(counts[ROWS.index(kind)][1] > 0 for kind in kinds)
+        each = zip(*(measure(counts, kind) for kind in kinds), strict=True)
+        return [_ratio(sum(values), present) for values in each]
     if metric not in ROWS:
         hint = did_you_mean(metric, (*METRICS, *OPTIONAL, "conll"))
         raise RcmError(Diagnostic(f'there is no metric "{metric}"', hint=hint))
-    row = counts[..., ROWS.index(metric), :]
-    recall, precision = _ratio(row[..., 0], row[..., 1]), _ratio(row[..., 2], row[..., 3])
-    return np.array([recall, precision, _ratio(2 * recall * precision, recall + precision)])
+    row = counts[ROWS.index(metric)]
+    recall, precision = _ratio(row[0], row[1]), _ratio(row[2], row[3])
+    return [recall, precision, _ratio(2 * recall * precision, recall + precision)]
 
 
-def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
-    return numerator / np.where(denominator > 0, denominator, 1)
+def _ratio(numerator: Any, denominator: Any) -> Any:
+    return numerator / (denominator + (denominator == 0))

@@ -1,12 +1,13 @@
 """Whether one response beats another on the same key. Documents are the unit of sampling."""
 
 from math import comb
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from rcm_rules.errors import RcmError
 from rcm_rules.scoring.scores import Scores, measure
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _TIE = 1e-12  # sums taken in another order differ by about this much
 _BATCH = 200  # resamples at a time, which bounds the memory
@@ -43,6 +44,8 @@ def paired_bootstrap(
 
     One document says nothing of the spread, so it gets the interval -1 to 1 and p = 1.
     """
+    import numpy as np
+
     counts = _paired(a, b)
     size = len(counts)
     difference = float(_difference(counts.sum(axis=0), metric))
@@ -65,6 +68,8 @@ def paired_bootstrap(
 
 def sign_test(a: Scores, b: Scores, metric: str = "conll", *, parts: int = 5) -> SignTest:
     """Cut the corpus into consecutive parts and count where `a` beats `b`, as Ji et al. do."""
+    import numpy as np
+
     counts = _paired(a, b)
     split = np.array_split(counts, min(parts, len(counts)))
     differences = _difference(np.array([part.sum(axis=0) for part in split]), metric)
@@ -74,8 +79,10 @@ def sign_test(a: Scores, b: Scores, metric: str = "conll", *, parts: int = 5) ->
     return SignTest(wins, losses, len(split) - decided, p)
 
 
-def _paired(a: Scores, b: Scores) -> np.ndarray:
+def _paired(a: Scores, b: Scores) -> "np.ndarray":
     """Document by response by counts."""
+    import numpy as np
+
     if a.documents == b.documents:
         return np.stack([a.counts, b.counts], axis=1)
     if sorted(a.documents) != sorted(b.documents):
@@ -84,7 +91,9 @@ def _paired(a: Scores, b: Scores) -> np.ndarray:
     return np.stack([a.counts, b.counts[[place[name] for name in a.documents]]], axis=1)
 
 
-def _difference(counts: np.ndarray, metric: str) -> np.ndarray:
-    f1 = measure(counts, metric)[2]
+def _difference(counts: "np.ndarray", metric: str) -> "np.ndarray":
+    import numpy as np
+
+    f1 = measure(np.moveaxis(counts, (-2, -1), (0, 1)), metric)[2]
     difference = f1[..., 0] - f1[..., 1]
     return np.where(abs(difference) < _TIE, 0.0, difference)

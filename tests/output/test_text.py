@@ -30,6 +30,7 @@ CHANGED = [
     ('[Ina]1 ran. "[I]1 saw [her]1," [she]1 said.', '"I saw her," Ina said.'),
     ("[Ina]1 ran the '90s rowers' club. [She]1 won.", "Ina won."),
     ("[Ina]1 ran. [SHE]1 WON.", "INA WON."),
+    ("[A <nurse> at Orrin]1 said [she]1 quit.", "said the nurse at Orrin quit."),
     ("[A <man> with a hat]1 came. [His]1 dog barked.", "The man's dog barked."),
 ]
 KEPT = [
@@ -121,3 +122,9 @@ def test_names_always_survive(pieces, lang):
     assert replace_references(resolved("".join(pieces)), lang).count("Ina") >= pieces.count(
         "[Ina]1"
     )
+
+
+def test_a_name_with_no_head_loses_its_relative_clause():
+    record = resolved("[*Lyon, where Ina lives]1, is hot. [It]1 is dry.")
+    record.document.mentions[0].head = None
+    assert replace_references(record).endswith(". Lyon is dry.")
