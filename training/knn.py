@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rcm_rules.analysis.en.analyser import EnglishAnalyser
-from rcm_rules.document import Document
+from rcm_rules.document import Document, Record
 from rcm_rules.files import writing_folder
 from rcm_rules.formats import read
 from rcm_rules.relations.en import EMBEDDED_KNN
@@ -18,22 +18,22 @@ _HELD_OUT = 3  # re3d has no splits, so every third document is kept for measuri
 _UNRELATED = frozenset({"abstract", "event", "time", "animal", "plant", "substance"})
 
 
-def knowledgenet(corpora: Path, split: str) -> list[Document]:
+def knowledgenet(corpora: Path, split: str) -> list[Record]:
     mapping = load_mapping("knowledgenet")
     records = read(corpora / "en" / "knowledgenet" / f"{split}.jsonl")
-    return [_in_ace(record.document, mapping) for record in records]
+    return [_in_ace(record, mapping) for record in records]
 
 
-def re3d(corpora: Path, split: str) -> list[Document]:
+def re3d(corpora: Path, split: str) -> list[Record]:
     mapping = load_mapping("re3d")
     records = enumerate(read(corpora / "en/re3d/train.jsonl"))
     kept = [r for i, r in records if (i % _HELD_OUT == 0) == (split == "dev")]
-    return [_in_ace(record.document, mapping) for record in kept]
+    return [_in_ace(record, mapping) for record in kept]
 
 
-def _in_ace(document: Document, mapping: LabelMapping) -> Document:
+def _in_ace(record: Record, mapping: LabelMapping) -> Record:
     """With ACE 2004's labels, on the relations and on the spans that were judged for them."""
-    targets = mapping.targets
+    document, targets = record.document, mapping.targets
     everywhere = [{"start": 0, "end": len(document.text), "type": label} for label in targets]
     judged = [
         span | {"type": targets[span["type"]].label}
@@ -41,10 +41,10 @@ def _in_ace(document: Document, mapping: LabelMapping) -> Document:
         if span["type"] in targets
     ]
     relations = [mapping.apply(r) for r in known_relations(document) if r.label in targets]
-    return replace(document, relations=relations, extra={"judged": judged})
+    return Record(replace(document, relations=relations, extra={"judged": judged}), record.chains)
 
 
-def analysed(documents: list[Document]) -> list[Document]:
+def _analysed(documents: list[Document]) -> list[Document]:
     """With the analyser's mentions of types that ACE never relates, which the corpora leave out.
 
     Raw text is full of them, and without such examples they would vote like people and places.
@@ -66,7 +66,8 @@ def analysed(documents: list[Document]) -> list[Document]:
 
 
 def rebuild(corpora: Path) -> None:
-    documents = analysed(knowledgenet(corpora, "train") + re3d(corpora, "train"))
+    records = knowledgenet(corpora, "train") + re3d(corpora, "train")
+    documents = _analysed([record.document for record in records])
     with writing_folder(EMBEDDED_KNN) as folder:
         NearestNeighbourTagger.train(documents).save(folder)
 

@@ -104,6 +104,8 @@ def _name(tokens: Tokens, head: int, first: int, last: int) -> tuple[int, int]:
         return left, right
 
     right = _name_end(tokens, head, last)
+    while right + 1 < last and upos[right + 1] == "PROPN":  # however the parser hung it
+        right += 1
     # What stands before "Hosni Mubarak" describes him; what stands before "Times" is its name.
     personal = right > head and parent[head + 1] == head and deprel[head + 1].startswith("flat")
     for i in range(head - 1, first - 1, -1):

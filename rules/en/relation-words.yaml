@@ -111,6 +111,14 @@ words:
      operating, technology, marketing, communications, shadow, majority, minority, attorney, mr,
      mr., mrs, mrs., ms, ms., dr, dr., sir, monday, tuesday, wednesday, thursday, friday, saturday,
      sunday]
+  # Last words that make a name an organisation's, beyond the nouns above.
+  designator:
+    [co., corp, gmbh, ag, bv, nv, sa, holdings, industries, systems, technologies, networks,
+     airlines, airways, motors, records, pictures, studios, entertainment, communications, media,
+     news, post, times, herald, tribune, journal, press, radio, television, tv, services, partners,
+     capital, fc, united, forces, front, fund, trust, authority, survey, watch, international]
+  # Titles that only an organisation gives.
+  corporate: [ceo, cfo, coo, cto, executive, chairman, chairwoman, co-founder, cofounder, employee]
   # Verbs after which a noun describes the subject or object: "became chief", "served as chief".
   linking:
     [become, remain, name, appoint, elect, re-elect, make, serve, work, act, join, hire, retire,

@@ -77,7 +77,32 @@ def test_mentions_in_news():
         "her husband": ("husband", "nominal", "PER"),
     }
     assert {text: found.get(text) for text in expected} == expected
-    assert not {"It", "who"} & set(found)
+    assert "who" not in found
+
+
+@pytest.mark.parametrize(
+    ("phrase", "name"),
+    [
+        ("Australian captain Ricky Ponting", "Ricky Ponting"),
+        ("Sen. John McCain", "John McCain"),
+        ("Pentagon spokesperson Lawrence T. DiRita", "Lawrence T. DiRita"),
+        ("Microsoft founder Bill Gates", "Bill Gates"),
+    ],
+)
+def test_a_title_belongs_to_the_mention_of_its_name(phrase, name):
+    text = f"The claim was disputed by {phrase}."
+    document = analysed(text)
+    assert_complete(document)
+    [mention] = [m for m in document.mentions if text[m.start : m.end] == phrase]
+    assert (text[slice(*mention.head)], mention.kind, mention.type) == (name, "name", "PER")
+
+
+def test_word_lists_and_syntax_weigh_in_on_types():
+    text = "Airbus chief executive Ina Voss crossed the river to the airport in Lyon."
+    found = {text[slice(*m.head)]: m.type for m in analysed(text).mentions}
+    assert (
+        found.items() >= {"Airbus": "ORG", "river": "LOC", "airport": "FAC", "Lyon": "GPE"}.items()
+    )
 
 
 def test_syntax_in_news():

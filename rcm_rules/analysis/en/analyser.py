@@ -12,6 +12,7 @@ from rcm_rules.analysis.en.lemmas import Lemmatiser
 from rcm_rules.analysis.en.mentions import find_mentions, with_types
 from rcm_rules.analysis.en.parser import Labels, Parse, Parser
 from rcm_rules.analysis.en.sentences import LONGEST_SENTENCE, Segmenter, gaps_before
+from rcm_rules.analysis.en.titles import Titles
 from rcm_rules.analysis.en.tokeniser import tokenise
 from rcm_rules.analysis.en.vocabulary import Vocabulary
 from rcm_rules.analysis.heads import with_heads
@@ -91,6 +92,8 @@ class _Model:
             parent=parent,
             deprel=given.deprel or deprel,
         )
+        if given.parent is None and given.deprel is None:
+            Titles(tokens, parse, self._labels.types).mend()
         text, types = document.text, self._labels.types
         if document.mentions is None:
             mentions = find_mentions(text, tokens, parse, types)

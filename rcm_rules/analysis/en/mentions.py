@@ -1,14 +1,14 @@
 """Mentions and their types, read off the parser's output for one document."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from rcm_rules.analysis.en.entity_types import entity_types
 from rcm_rules.analysis.en.parser import Parse
-from rcm_rules.analysis.heads import head_span, head_token, kind_of
-from rcm_rules.document import Mention, Tokens
+from rcm_rules.analysis.heads import head_span, head_token, kind_of, with_heads
+from rcm_rules.document import Document, Mention, Tokens
 
 # Below a half, since a missed mention breaks a chain and a spurious one mostly stays alone.
 _THRESHOLD = 0.4
@@ -34,10 +34,9 @@ def find_mentions(text: str, tokens: Tokens, parse: Parse, types: Sequence[str])
         span = head_span(tokens, head, kind, start, end)
         mentions.append(Mention(f"m{len(mentions)}", start, end, span, kind))
         found_heads.append(head)
-    for mention, best in zip(
-        mentions, _types(text, mentions, parse.types[found_heads]), strict=True
-    ):
-        mention.type = types[best]
+    labels = entity_types(text, tokens, mentions, found_heads, parse.types, types)
+    for mention, label in zip(mentions, labels, strict=True):
+        mention.type = label
     return mentions
 
 
@@ -46,8 +45,11 @@ def with_types(
 ) -> list[Mention]:
     """The mentions, with a type on those that lack one."""
     heads = [head_token(tokens, *(m.head or (m.start, m.end))) for m in mentions]
-    found = zip(mentions, _types(text, mentions, parse.types[heads]), strict=True)
-    return [m if m.type else replace(m, type=types[best]) for m, best in found]
+    headed = with_heads(Document("", text, tokens, list(mentions))).mentions or ()
+    found = zip(
+        mentions, entity_types(text, tokens, headed, heads, parse.types, types), strict=True
+    )
+    return [m if m.type else replace(m, type=label) for m, label in found]
 
 
 def _nested(head_of: dict[tuple[int, int], int]) -> list[tuple[tuple[int, int], int]]:
@@ -71,16 +73,3 @@ def _nested(head_of: dict[tuple[int, int], int]) -> list[tuple[tuple[int, int], 
         enclosing.append(kept[-1])
     distinct = {(first, last): head for first, last, head in kept}
     return sorted(distinct.items(), key=lambda item: (item[0][0], -item[0][1]))
-
-
-def _types(text: str, mentions: Sequence[Mention], likely: np.ndarray) -> list[int]:
-    """The best type of each mention. The uses of one name in a document weigh in on each other."""
-    uses = defaultdict(list)
-    for i, mention in enumerate(mentions):
-        if mention.kind == "name" and mention.head:
-            name = text[slice(*mention.head)]
-            uses[name].append(i)
-    for rows in uses.values():
-        if len(rows) > 1:
-            likely[rows] += 2 * likely[rows].mean(0)
-    return likely.argmax(1).tolist()

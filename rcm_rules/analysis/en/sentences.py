@@ -102,6 +102,9 @@ def _numbered(words: Sequence[str], gaps: np.ndarray, scores: np.ndarray) -> lis
         if words[i - 1][-1] not in _STOPS:
             scores[i] = 0
     opens = (scores > 0) | (gaps == Gap.PARAGRAPH)
+    for i, word in enumerate(words[1:-1], 1):
+        if word == "“" and words[i - 1] == "." and gaps[i] and words[i + 1][0].isupper():
+            opens[i] = True
     for first, last in pairwise([*np.flatnonzero(opens).tolist(), len(words)]):
         while last - first > LONGEST_SENTENCE:
             first += _MARGIN + int(scores[first + _MARGIN : first + LONGEST_SENTENCE].argmax())

@@ -56,6 +56,11 @@ def lexicon() -> Lexicon:
     return Lexicon()
 
 
+def is_role(lemma: str) -> bool:
+    """Whether a noun is a listed word for a person, and so may be a title."""
+    return lexicon().nouns.get(lemma.lower(), ("",))[-1] == "person"
+
+
 @cache
 def phrase_label(head: Classes, link: str, partner: Classes) -> Target | None:
     """The most specific pattern for a head that is joined to a partner by this link."""
