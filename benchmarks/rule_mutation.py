@@ -26,19 +26,29 @@ from rcm_rules.files import decode
 
 MANUAL = Path(__file__).parents[1] / "docs" / "language.md"
 NAME = "mutant.rcm"
-ODDITIES = [
-    *'"\\#\n\r\t\0\x0c\x85.-<“”：é名😀\u2028\ufeff\u200b',
-    "1e999",
-    "9" * 400,
-    "-1",
-    "\\ud800",
-]
-ODDITIES += ["(" * 300, "not " * 300, '"(a"', '"a{99999999}"', '""', " # note\n", "\n# note\n"]
+ODDITIES = [*'"\\#\n\r\t\0\x0c\x85.-<“”：é名😀\u2028\ufeff\u200b']
+ODDITIES += ["(" * 300, "not " * 300, "9" * 400]
 PIECES = re.compile(r'"[^"\n]*"|[\w.]+|\s+|.')
 MINED = parse("rule new from rule2: when agree and acronym then less_likely evidence 8 of 9")
+# Swapping like for like gets past the parser, to the checker and the formatter.
+ALIKE = {
+    r"\s+": [" # note\n", "\n# note\n", "\n\n", "\r\n"],
+    r'".*"': ['""', '"(a"', '"a{99999999}"', '"A/b"', '"name"', r'"\ud800"', "1", "anaphor"],
+    r"[\d.]+": ["-1", "0", "1e308", "1e999", "true", '"1"'],
+    r"\w+[._][\w.]+": [*ATTRIBUTES, "temporal", "confident", "rule1", "any"],
+    r"and|or": ["and not", "or", "or not", "and not agree and agree and"],
+}
 
 
-def mutate(text: str, chance: random.Random) -> bytes:
+def swap(text: str, chance: random.Random) -> bytes:
+    pieces = PIECES.findall(text)
+    for pattern in chance.choices([*ALIKE], k=chance.randint(1, 4)):
+        if places := [i for i, piece in enumerate(pieces) if re.fullmatch(pattern, piece)]:
+            pieces[chance.choice(places)] = chance.choice(ALIKE[pattern])
+    return "".join(pieces).encode()
+
+
+def garble(text: str, chance: random.Random) -> bytes:
     pieces = PIECES.findall(text)
     for _ in range(chance.randint(1, 3)):
         at = chance.randrange(len(pieces) + 1)
@@ -85,6 +95,7 @@ def trials(tries: int, seed: int) -> Iterator[tuple[str, float]]:
     seeds += [file.text[:1500] for file in base[0]]
     chance = random.Random(seed)
     for _ in range(tries):
+        mutate = chance.choice([swap, garble])
         data, began = mutate(chance.choice(seeds), chance), time.process_time()
         try:
             outcome = exercise(data, base, chance)

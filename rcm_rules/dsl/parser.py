@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ def parse(text: str, path: str | Path = "<rules>") -> RuleFile:
     return file
 
 
+@lru_cache(maxsize=32)  # an editor lays the same files again at every keystroke
 def parse_leniently(text: str, path: str | Path) -> RuleFile:
     """What parses of a file, with a fault for each statement that does not."""
     text = normalize(text)

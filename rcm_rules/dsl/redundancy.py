@@ -1,6 +1,6 @@
 """Lints that need logic: rules that never fire, always fire, or add nothing to another."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from rcm_rules.attributes import ATTRIBUTES
@@ -27,6 +27,8 @@ def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
         if _path(template) in paths and not can_hold(expand(template.when, ruleset)):
             yield _impossible(template)
     meanings = [_meaning(rule, ruleset) for rule in ruleset.rules.values()]
+    # Mined rules overlap by design, as their weights are fitted together: only twins are faults.
+    twins: dict[tuple[str | None, s.Condition], list[tuple[int, _Meaning]]] = {}
     for index, this in enumerate(meanings):
         if _path(this.rule) not in paths:
             continue
@@ -35,9 +37,13 @@ def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
         elif not this.joins and not can_hold(s.Not(this.when)):
             yield warning(this.rule.place, "constant", f'"{this.rule.name}" fires on every pair')
         else:
+            rivals: Iterable[tuple[int, _Meaning]] = enumerate(meanings)
+            if this.rule.origin:
+                rivals = twins.setdefault((_path(this.rule), this.when), [])
+                rivals.append((index, this))
             findings = (
                 _compare(this, other, position < index or _path(other.rule) not in paths)
-                for position, other in enumerate(meanings)
+                for position, other in rivals
                 if other.needs <= this.offers and other.joins <= this.joins and other is not this
             )
             if finding := next(filter(None, findings), None):
@@ -80,12 +86,7 @@ def _compare(this: _Meaning, other: _Meaning, other_is_first: bool) -> Diagnosti
     alike = (rule.verdict, rule.heuristic) == (rival.verdict, rival.heuristic)
     place = rival.place and f"{rival.place.path}:{rival.place.line}"
     named = f'"{rival.name}"' + (f" ({place})" if place else "")
-    if rule.origin:
-        # Mined rules overlap by design: their weights are fitted together.
-        twins = alike and this.when == other.when and _path(rule) == _path(rival)
-        if not (twins and rival.origin):
-            return None
-    useless = _outweighs(other, this)
+    useless = not rule.origin and _outweighs(other, this)
     if not (alike or useless) or not implies(this.when, other.when):
         return None
     if alike and this.joins == other.joins and implies(other.when, this.when):

@@ -10,8 +10,8 @@ from rcm_rules.dsl.imports import Source, identity
 from rcm_rules.dsl.linting import lint
 from rcm_rules.dsl.loading import Stack, shipped
 from rcm_rules.dsl.syntax import RuleFile
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.resources import LANGUAGES, MODELS, RULES
+from rcm_rules.errors import Diagnostic
+from rcm_rules.resources import LANGUAGES, RULES
 
 if TYPE_CHECKING:
     from rcm_rules.relations.ontology import Ontology
@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Setting:
-    lang: str | None = None  # by default the model's, or that of the pack a file belongs to
-    model: Path | None = None  # by default the embedded one
+    lang: str | None = None
+    model: Path | None = None  # its rules stand in for the shipped ones
     ontology: str | None = None  # without one, any relation label is accepted
 
     def language(self, file: Source) -> str:
+        """The language of the shipped pack that a file belongs to, or else the chosen one."""
         folder = Path(identity(file)).parent
         if folder.name in LANGUAGES and folder.parent == RULES.resolve():
             return folder.name
@@ -31,10 +32,11 @@ class Setting:
 
     def base(self, lang: str) -> list[list[Path]]:
         """The layers under a user's files."""
-        if self.model and not self.model.is_dir():
-            raise RcmError(Diagnostic("there is no such model folder", str(self.model)))
-        folder = self.model or MODELS / lang
-        return [shipped(lang), sorted((folder / "rules").glob("*.rcm"))]
+        if self.model is None:
+            return [shipped(lang)]
+        from rcm_rules.model import Model
+
+        return [Model.load(self.model, self.lang).rule_files]
 
     def lint(
         self, files: Sequence[Source], unsaved: Mapping[str, RuleFile] | None = None

@@ -35,9 +35,10 @@ class Server(LanguageServer):
 
     def refresh(self) -> None:
         """Check every open file, since one may import another."""
+        # The workspace's own keys are unquoted, and so are not what the client calls its files.
         files = {
-            uri: parse_leniently(document.source, to_fs_path(uri) or uri)
-            for uri, document in self.workspace.text_documents.items()
+            document.uri: parse_leniently(document.source, to_fs_path(document.uri) or document.uri)
+            for document in self.workspace.text_documents.values()
         }
         unsaved = {identity(file): file for file in files.values()}
         labels = self.setting.relations.labels if self.setting.relations else ()
@@ -136,20 +137,21 @@ def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEd
     return [lsp.TextEdit(ls.range(file, 0, len(file.text)), text)]
 
 
+def _changed(ls: Server, _: object) -> None:
+    ls.refresh()
+
+
+def _closed(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    ls.publish(params.text_document.uri, [])
+    ls.refresh()
+
+
 def serve(setting: Setting) -> None:
     server = Server(setting)
-
-    @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
-    @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-    @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-    def changed(params: object) -> None:
-        server.refresh()
-
-    @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
-    def closed(params: lsp.DidCloseTextDocumentParams) -> None:
-        server.publish(params.text_document.uri, [])
-        server.refresh()
-
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_changed)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(_changed)
+    server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)(_changed)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)(_closed)
     triggers = lsp.CompletionOptions(trigger_characters=[".", '"'])
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(_complete)
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)

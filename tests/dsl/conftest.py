@@ -8,7 +8,7 @@ def write(tmp_path, monkeypatch):
 
     def write(text, name="mine.rcm"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path.relative_to(tmp_path)
 

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.logic import can_hold
 from rcm_rules.dsl.printing import show
+from rcm_rules.model import Model
+from rcm_rules.recipe import load_recipe
 from rcm_rules.resources import RULES
 
 
@@ -76,7 +78,7 @@ def test_impossible_conditions(findings, condition):
         ("acronym then never", "acronym and agree then never", "subsumed"),
         ("acronym then never", "acronym and agree then always", "subsumed"),
         ("word_distance > 9 then less_likely", "word_distance > 20 then less_likely", "subsumed"),
-        ("acronym then more_likely", "acronym and agree then more_likely weight 1", None),
+        ("score > 0.99 then more_likely", "score > 0.999 then more_likely weight 1", None),
         ("acronym then always", "acronym and gender_clash then never", None),
         ("acronym then always", "agree or not agree then less_likely", "constant"),
     ],
@@ -84,6 +86,20 @@ def test_impossible_conditions(findings, condition):
 def test_one_rule_against_another(findings, first, second, code):
     expected = [(2, code)] if code else []
     assert findings(f"rule a: when {first}\nrule b: when {second}") == expected
+
+
+def test_mined_rules_may_overlap_but_not_repeat(findings):
+    conditions = ["acronym", "acronym and agree", "agree and acronym"]
+    rules = [f"rule r{i} from t: when {c} then more_likely" for i, c in enumerate(conditions)]
+    assert findings("\n".join(rules)) == [(3, "duplicate")]
+
+
+def test_a_models_rules_stand_in_for_the_shipped_ones(findings, write):
+    rules = write("test its_own = agree", "model/rules/tests.rcm")
+    Model(rules.parents[1], "en", load_recipe(), parts=["rules"]).save()
+    text = "rule r: when its_own\nand head_match then never"
+    assert findings(text) == [(1, "unknown-name")]
+    assert findings(text, "--model", "model") == [(2, "unknown-name")]
 
 
 def test_unused_definitions(findings):
