@@ -6,7 +6,9 @@ from rcm_rules.analysis.heads import head_token, token_range
 from rcm_rules.document import Document, Mention
 
 
-def counterparts(mentions: Sequence[Mention], heads: Sequence[int], document: Document) -> list[Mention | None]:
+def counterparts(
+    mentions: Sequence[Mention], heads: Sequence[int], document: Document
+) -> list[Mention | None]:
     """For each of another party's mentions, ours on the same span, or else on the same head.
 
     `heads` holds the offset at which each of theirs has its syntactic head.

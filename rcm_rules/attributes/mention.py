@@ -35,7 +35,8 @@ def of_mention(
     for side in SIDES:
         for owner, joins in ((side, frozenset[str]()), (f"{side}.partner", frozenset({side}))):
             path = f"{owner}.{name}" if name else owner
-            where = {"owner": owner, "joins": joins, "after_first_pass": bool(joins)}
+            where: dict[str, Any] = {"owner": owner, "joins": joins}
+            where["after_first_pass"] = bool(joins)
             register(Attribute(path, type, doc, compute, "Mentions", **(where | options)))
 
 

@@ -7,14 +7,16 @@ import numpy as np
 
 from rcm_rules.attributes.mention import SIDES
 from rcm_rules.attributes.registry import Attribute, Type, register, registrar
-from rcm_rules.pairs.columns import pack
+from rcm_rules.pairs.columns import among, pack
 from rcm_rules.pairs.odds import probability
 
 if TYPE_CHECKING:
     from rcm_rules.pairs.relations import Join
+    from rcm_rules.pairs.table import PairTable
 
 BOTH = frozenset(SIDES)
 structure = registrar("Relations", joins=BOTH, after_first_pass=True)
+between = registrar("Relations", after_first_pass=True)
 
 
 def _of_relation(side: str, name: str, type: Type, doc: str, **options: Any) -> None:
@@ -103,3 +105,31 @@ def partners_incompatible(join: "Join") -> np.ndarray:
     found &= _partners(join, np.equal, "type")
     found[found] = names.shared(left[found], right[found]) == 0
     return found
+
+
+def _related(pairs: "PairTable", left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Whether a relation joins the two, where `left` and `right` say what a mention counts as."""
+    if (relations := pairs.relations) is None:
+        return np.zeros(len(pairs), bool)
+    own = ~relations.inherited
+    stated = np.sort(pack(right[relations.mention[own]], left[relations.partner[own]]))
+    return among(pack(right[pairs.anaphor], left[pairs.antecedent]), stated)
+
+
+@between()
+def related(pairs: "PairTable") -> np.ndarray:
+    """The two mentions are the arguments of one relation."""
+    rows = np.arange(len(pairs.mentions))
+    return _related(pairs, rows, rows)
+
+
+@between()
+def related_to_entity(pairs: "PairTable") -> np.ndarray:
+    """The anaphor stands in a relation to some mention of the antecedent's entity."""
+    return _related(pairs, pairs.beliefs.entity, np.arange(len(pairs.mentions)))
+
+
+@between()
+def entities_related(pairs: "PairTable") -> np.ndarray:
+    """Some relation joins their two entities, or joins their one entity to itself."""
+    return _related(pairs, pairs.beliefs.entity, pairs.beliefs.entity)

@@ -49,14 +49,14 @@ class Inputs:
         self.skipped = 0
 
     def read(self, paths: Iterable[str | Path] | str | Path) -> Iterator[Record]:
-        return formats.read(paths, self._format, self._encoding, self._skip, self._warn)
+        return formats.read(paths, self._format, self._encoding, self.skip, self._warn)
 
     @property
     def status(self) -> int:
         """2 if any input was unusable, even though the rest was processed, and otherwise 0."""
         return 2 if self.skipped else 0
 
-    def _skip(self, error: RcmError) -> None:
+    def skip(self, error: RcmError) -> None:
         place = error.diagnostics[0].path
         if place and self._output and Path(place).resolve() == Path(self._output).resolve():
             raise error  # going on would replace the file with one that lacks this document

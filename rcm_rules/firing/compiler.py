@@ -128,10 +128,14 @@ class Compiler:
         read = [ATTRIBUTES[name] for name in names_in(condition)]
         joins = frozenset[str]().union(*(attribute.joins for attribute in read))
         owners = frozenset(attribute.owner for attribute in read) or frozenset({None})
-        return Operation("leaf", (), condition, owners, joins, any(a.among_candidates for a in read))
+        return Operation(
+            "leaf", (), condition, owners, joins, any(a.among_candidates for a in read)
+        )
 
 
 def _node(kind: str, operands: list[Operation]) -> Operation:
     owners = frozenset[str | None]().union(*(operand.owners for operand in operands))
     joins = frozenset[str]().union(*(operand.joins for operand in operands))
-    return Operation(kind, tuple(operands), None, owners, joins, any(o.among_candidates for o in operands))
+    return Operation(
+        kind, tuple(operands), None, owners, joins, any(o.among_candidates for o in operands)
+    )

@@ -67,8 +67,8 @@ def evaluate(leaf: Leaf, column: Column, mentions: MentionTable) -> np.ndarray:
         case Matches(Name(name)):
             return _matches(leaf, column(name), vocabulary)
         case RelationIs(Name(name), label, role):
-            sides = ["antecedent.relation", "anaphor.relation"] if name == "relation" else [name]
-            return np.logical_and.reduce([_is(s, label, role, column, vocabulary) for s in sides])
+            each = ["antecedent.relation", "anaphor.relation"] if name == "relation" else [name]
+            return np.logical_and.reduce([_is(s, label, role, column, vocabulary) for s in each])
         case Constant(value):
             return np.asarray(bool(value))
     raise ValueError(f"not a checked condition: {leaf}")

@@ -16,6 +16,7 @@ def descend(
     examples: Examples,
     anaphors: np.ndarray,
     epochs: float = 6,
+    start: Weights | None = None,
     rate: float = 0.004,
     dropout: float = 0.15,
     decay: float = 0.1,
@@ -23,10 +24,11 @@ def descend(
 ) -> Weights:
     """Adam on the likelihood of the true antecedents, with a rate that falls to zero."""
     random = np.random.default_rng(seed)
-    weights = _initial(examples, random)
+    weights = _initial(examples, random) | {name: a.copy() for name, a in (start or {}).items()}
+    rate /= 3 if start else 1  # so that what was carried over is adapted, not lost
     anaphors = anaphors[np.diff(examples.edges)[anaphors] > 0]
     runs = np.array_split(anaphors, len(anaphors) // RUN + 1)
-    steps = max(int(epochs * len(runs) / RUNS_PER_STEP), MIN_STEPS)
+    steps = max(int(epochs * len(runs) / RUNS_PER_STEP), 1 if start else MIN_STEPS)
     rounds = steps * RUNS_PER_STEP // len(runs) + 1
     order = np.concatenate([random.permutation(len(runs)) for _ in range(rounds)])
     means = {name: np.zeros_like(array) for name, array in weights.items()}
@@ -34,7 +36,7 @@ def descend(
     for step in range(1, steps + 1):
         drawn = order[(step - 1) * RUNS_PER_STEP : step * RUNS_PER_STEP]
         batch = np.concatenate([runs[run] for run in drawn])
-        size = rate * min(step / 50, 1 - (step - 1) / steps)
+        size = rate * min(step / min(50, steps / 5), 1, 1 - (step - 1) / steps)
         correction = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for name, slope in gradients(weights, examples, batch, random, dropout)[1].items():
             means[name] += 0.1 * (slope - means[name])

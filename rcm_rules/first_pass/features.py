@@ -40,6 +40,19 @@ class Features:
         }
         return cls(bits, slots)
 
+    def with_words_of(self, other: "Features") -> "Features":
+        """These features, also knowing the words that `other` knows."""
+        slots = {
+            name: sorted({*values, *other.slots.get(name, ())}) if _is_open(name) else values
+            for name, values in self.slots.items()
+        }
+        return Features(self.bits, slots)
+
+    @property
+    def id_names(self) -> list[tuple[str, Any]]:
+        """What each id stands for: an attribute and its value, None for any other."""
+        return [(name, value) for name, values in self.slots.items() for value in (None, *values)]
+
     @property
     def size(self) -> int:
         """The number of different ids that `ids` gives."""
@@ -71,6 +84,10 @@ class Features:
     @cached_property
     def _known(self) -> dict[str, dict[str, int]]:
         return {name: {v: i for i, v in enumerate(vs, 1)} for name, vs in self.slots.items()}
+
+
+def _is_open(name: str) -> bool:
+    return ATTRIBUTES[name].type is Type.STRING and not ATTRIBUTES[name].values
 
 
 def _values(attribute: Attribute, tables: Sequence[MentionTable]) -> list[str]:

@@ -25,7 +25,10 @@ class Maxent:
         # A kind with one class or none, as in a tiny corpus, borrows the pairs of all kinds.
         fitted = np.array(
             [
-                _fit(examples, rows if len(set(examples.corefer[rows])) == 2 else examples.rows(anaphors))
+                _fit(
+                    examples,
+                    rows if len(set(examples.corefer[rows])) == 2 else examples.rows(anaphors),
+                )
                 for rows in by_kind
             ],
             np.float32,
@@ -59,7 +62,9 @@ def _fit(examples: Examples, rows: np.ndarray) -> np.ndarray:
     size = examples.features.size
     if len(set(examples.corefer[rows])) < 2:
         return np.zeros(1 + len(examples.features.bits) + 2 * size)
-    chance = np.where(examples.corefer[rows], 1, min(NEGATIVES / (~examples.corefer[rows]).sum(), 1))
+    chance = np.where(
+        examples.corefer[rows], 1, min(NEGATIVES / (~examples.corefer[rows]).sum(), 1)
+    )
     drawn = np.random.default_rng(0).random(len(rows)) < chance
     rows = rows[drawn]
     blocks = [csr_matrix(examples.bits(rows))]

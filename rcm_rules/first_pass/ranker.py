@@ -25,10 +25,26 @@ class Ranker:
     weights: Weights
 
     @classmethod
-    def train(cls, examples: Examples, anaphors: np.ndarray, recipe: Recipe) -> "Ranker":
+    def train(
+        cls, examples: Examples, anaphors: np.ndarray, recipe: Recipe, start: Weights | None = None
+    ) -> "Ranker":
         from rcm_rules.first_pass.descent import descend
 
-        return cls(examples.features, descend(examples, anaphors, recipe.epochs))
+        return cls(examples.features, descend(examples, anaphors, recipe.epochs, start))
+
+    def carried_to(self, features: Features, same_language: bool) -> Weights:
+        """The weights that another ranker can start from. What this one never saw weighs 0."""
+        weights = {name: array.astype(np.float32) for name, array in self.weights.items()}
+        for name, own, wanted in (
+            ("bits", self.features.bits, features.bits),
+            ("words", self.features.id_names, features.id_names),
+        ):
+            row = {feature: i for i, feature in enumerate(own)}
+            padded = np.pad(weights[name], ((0, 1), (0, 0)))
+            weights[name] = padded[[row.get(feature, -1) for feature in wanted]]
+        if not same_language:
+            del weights["meaning"]
+        return weights
 
     def score(self, pairs: PairTable) -> np.ndarray:
         """Each candidate's log-odds against the anaphor's starting a new entity."""

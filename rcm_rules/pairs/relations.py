@@ -63,7 +63,9 @@ class RelationTable:
         columns: list[Any] = list(zip(*sorted(table), strict=True)) or [()] * 7
         type_, subtype, label, role = map(mentions.vocabulary.encode, columns[2:6])
         mention, partner = (np.array(column, np.int64) for column in columns[:2])
-        return cls(mention, partner, type_, subtype, label, role, np.array(columns[6], bool), relations)
+        return cls(
+            mention, partner, type_, subtype, label, role, np.array(columns[6], bool), relations
+        )
 
 
 def _inherited(edges: dict[int, list[Edge]], entity: list[int]) -> list[Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,7 @@ class PairTable(Memo):
     def parts(self, size: int = 1 << 16) -> Iterator["PairTable"]:
         """The table in pieces that fit a cache, each anaphor's candidates in one piece."""
         cuts = [*np.unique(self.edges[self.anaphor[::size]]).tolist(), len(self)]
-        return (self.take(slice(*cut)) for cut in zip(cuts, cuts[1:], strict=False))
+        return (self.take(slice(*cut)) for cut in pairwise(cuts))
 
     def over(self, keys: np.ndarray) -> "PairTable":
         """Other pairs under the same beliefs. One that the first pass never saw scores 0."""

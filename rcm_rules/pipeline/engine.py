@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from rcm_rules.document import Chains, Document, Relation
-from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.imports import Source
+from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.firings import Firings, fire
@@ -45,15 +46,28 @@ class Outcome:
     log_odds: np.ndarray
     links: Links
 
+    @cached_property
+    def deciders(self) -> set[str]:
+        return {rule.name for rule in self.firings.rules if rule.decides}
+
 
 class Engine:
     """A model under a rule set. It works on batches, and is never handed a key."""
 
-    def __init__(self, model: Model, ruleset: RuleSet, options: Options | None = None) -> None:
-        self.model, self.ruleset, self.options = model, ruleset, options or Options()
-        self.compiler = Compiler(ruleset)
+    def __init__(
+        self, model: Model, layers: Sequence[Sequence[Source]] = (), options: Options | None = None
+    ) -> None:
+        """`layers` are laid over the model's rules, a later one beating an earlier."""
+        self.model, self.layers, self.options = model, layers, options or Options()
+        self.all_layers: list[Sequence[Source]] = [model.rule_files, *layers]
+        self.ruleset = load(self.all_layers)
+        self.compiler = Compiler(self.ruleset)
         self.linker = Linker(SEARCHES[model.recipe.search], model.threshold)
         self._folds: dict[int | None, Model] = {None: model}
+
+    def under(self, sources: Sequence[Source]) -> "Engine":
+        """The same engine with one more layer of rules."""
+        return Engine(self.model, [*self.layers, sources], self.options)
 
     def candidates(self, prepared: Sequence[Document]) -> PairTable:
         """The pair table of analysed documents."""
@@ -113,7 +127,7 @@ class Engine:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """The rules that apply. The model's heuristics and corrections are for its own first pass."""
+        """Those that apply: the model's heuristics and corrections are for its own first pass."""
         rules = list(self.ruleset.rules.values())
         if self.options.first_pass == "model":
             return rules
@@ -140,7 +154,9 @@ class Engine:
         untagged = [i for i, document in enumerate(documents) if document.relations is None]
         if untagged and model.tagger:
             linked = coreferent(pairs, model.threshold)
-            tagged = model.tagger.tag([documents[i] for i in untagged], [linked[i] for i in untagged])
+            tagged = model.tagger.tag(
+                [documents[i] for i in untagged], [linked[i] for i in untagged]
+            )
             for i, found in zip(untagged, tagged, strict=True):
                 relations[i] = found
         return relations
@@ -152,7 +168,9 @@ def coreferent(pairs: PairTable, threshold: float) -> list[set[tuple[str, str]]]
     rows = np.flatnonzero(pairs.beliefs.log_odds > threshold)
     rows = rows[table["sentence"][pairs.anaphor[rows]] == table["sentence"][pairs.antecedent[rows]]]
     linked: list[set[tuple[str, str]]] = [set() for _ in table.documents]
-    for left, right in zip(pairs.antecedent[rows].tolist(), pairs.anaphor[rows].tolist(), strict=True):
+    for left, right in zip(
+        pairs.antecedent[rows].tolist(), pairs.anaphor[rows].tolist(), strict=True
+    ):
         ids = table.mentions[left].id, table.mentions[right].id
         linked[table["document"][left]].update((ids, ids[::-1]))
     return linked

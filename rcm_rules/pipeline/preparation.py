@@ -72,7 +72,8 @@ def prepare(documents: Sequence[Document], model: Model, options: Options) -> li
     if blank is not None and model.finder:
         found = iter(model.finder.find([d for d, f in zip(analysed, find, strict=True) if f]))
         analysed = [
-            replace(d, mentions=next(found)) if f else d for d, f in zip(analysed, find, strict=True)
+            replace(d, mentions=next(found)) if f else d
+            for d, f in zip(analysed, find, strict=True)
         ]
     prepared = []
     for original, document, was_found in zip(documents, analysed, find, strict=True):

@@ -6,85 +6,114 @@ from typing import Any
 
 import numpy as np
 
-from rcm_rules.first_pass.likelihood import choices, ranking_loss
-from rcm_rules.pairs.columns import among, joined, run_starts
+from rcm_rules.first_pass.likelihood import choices
+from rcm_rules.pairs.columns import joined, run_starts
 
-PENALTY = 0.5  # a Gaussian prior on each weight, whose spread is 1.4
-_SURELY_DRAWN = 0.01
-_LEAST_CHANCE = 0.02
+PENALTY = 0.25  # a Gaussian prior on each weight, whose spread is 2
+# Linking takes an entity's best pair. A sharp soft maximum stands in for that.
+_SHARPNESS = 3.0
 
 
 @dataclass
 class Choices:
-    """The anaphors' choices of antecedent, over a weighted sample of their candidates.
+    """Each anaphor's choice among the first pass's entities and "new entity"."""
 
-    Most candidates have next to no odds. Few of those are kept, each standing for many.
-    """
-
-    rows: np.ndarray  # among all pairs
+    rows: np.ndarray  # among all pairs, sorted by anaphor and then by option
+    place: np.ndarray  # by pair: where it is in `rows`, or -1
     log_odds: np.ndarray  # from the threshold
-    stands_for: np.ndarray
-    corefer: np.ndarray
-    edges: np.ndarray
-    tuned: bool  # the threshold was chosen for the score, so it need not lie at even odds
+    options: np.ndarray  # the edges of the runs of rows that offer one entity
+    corefer: np.ndarray  # by option
+    edges: np.ndarray  # of the runs of options that one anaphor has
+    scale: float = 1.0  # by which the log-odds were multiplied to calibrate them
 
     @classmethod
-    def of(cls, anaphor: np.ndarray, log_odds: np.ndarray, truth: np.ndarray, tuned: bool) -> "Choices":
+    def of(
+        cls, anaphor: np.ndarray, entity: np.ndarray, log_odds: np.ndarray, truth: np.ndarray
+    ) -> "Choices":
+        """`entity` is the antecedent's. A pair whose truth is -1 is left out."""
         rows = np.flatnonzero(truth >= 0)
-        shares, true_shares, _ = choices(log_odds[rows], truth[rows] == 1, _edges(anaphor[rows]))
-        chance = np.clip((shares + true_shares) / _SURELY_DRAWN, _LEAST_CHANCE, 1)
-        drawn = np.random.default_rng(0).random(len(rows)) < chance
-        rows = rows[drawn]
-        sampled = log_odds[rows].astype(np.float64)
-        return cls(rows, sampled, 1 / chance[drawn], truth[rows] == 1, _edges(anaphor[rows]), tuned)
+        option = 2 * entity[rows].astype(np.int64) + truth[rows]
+        order = np.lexsort((option, anaphor[rows]))
+        rows = rows[order]
+        starts = np.flatnonzero(run_starts(anaphor[rows]) | run_starts(option[order]))
+        edges = np.append(np.flatnonzero(run_starts(anaphor[rows[starts]])), len(starts))
+        place = np.full(len(truth), -1, np.int32)
+        place[rows] = np.arange(len(rows))
+        options = np.append(starts, len(rows))
+        return cls(
+            rows, place, log_odds[rows].astype(float), options, truth[rows[starts]] == 1, edges
+        )
+
+    def loss(self, log_odds: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The negative log-likelihood of the right choices, and its slope and curvature by row."""
+        starts, sizes = self.options[:-1], np.diff(self.options)
+        best = np.maximum.reduceat(log_odds, starts)
+        within = np.exp(_SHARPNESS * (log_odds - np.repeat(best, sizes)))
+        total = np.add.reduceat(within, starts)
+        within /= np.repeat(total, sizes)
+        shares, true_shares, right = choices(
+            best + np.log(total) / _SHARPNESS, self.corefer, self.edges
+        )
+        slope, curvature = (
+            np.repeat(column, sizes) * within
+            for column in (shares - true_shares, shares * (1 - shares))
+        )
+        return -float(np.log(right + 1e-30).sum()), slope, curvature
+
+    def calibrate(self, bias: bool) -> None:
+        """Fit a scale, so that no rule is credited with merely recalibrating the first pass.
+
+        A threshold that was tuned for the score need not lie at even odds, which `bias` allows.
+        """
+        columns = np.stack([self.log_odds, np.full(len(self.rows), float(bias))], axis=1)
+        stretch, shift = _minimise(self, columns, [(-0.7, 0.0), (None, None)])
+        self.scale = 1 + stretch
+        self.log_odds = self.scale * self.log_odds + shift
+
+    def places(self, rows: np.ndarray) -> np.ndarray:
+        """Where those of the pairs that are among the choices stand."""
+        places = self.place[rows]
+        return places[places >= 0]
 
     def matrix(self, columns: Sequence[np.ndarray], values: Sequence[np.ndarray] = ()) -> Any:
-        """The sample by features, from each feature's rows among all pairs."""
-        from scipy.sparse import csr_matrix
+        """The choices' rows by features, from each feature's rows among all pairs."""
+        from scipy.sparse import csc_matrix
 
-        rows = joined(columns)
-        features = np.repeat(np.arange(len(columns)), [len(column) for column in columns])
-        cells = joined(values) if values else np.ones(len(rows))
-        kept = among(rows, self.rows)
-        places = np.searchsorted(self.rows, rows[kept]), features[kept]
-        return csr_matrix((cells[kept], places), (len(self.rows), len(columns)))
-
-
-def _edges(anaphor: np.ndarray) -> np.ndarray:
-    return np.append(np.flatnonzero(run_starts(anaphor)), len(anaphor))
-
-
-def fit_log_odds(sample: Choices, matrix: Any, signs: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    """Each feature's weight, and the sample's calibrated log-odds under those weights.
-
-    A sign of 1 or -1 keeps a weight on that side of 0. The first pass gets a scale and a bias
-    while fitting, so that no rule is credited with merely recalibrating it.
-    """
-    from scipy.optimize import minimize
-
-    correction = np.log(sample.stands_for)
-    # L-BFGS needs far fewer steps when the parameters have like curvature.
-    sizes = np.asarray(abs(matrix).sum(0)).ravel()
-    units = 1 / np.sqrt(np.append(sizes + 20, [10 * len(correction), len(correction)]) / 20 + 1)
-
-    def log_odds(parameters: np.ndarray) -> np.ndarray:
-        scale, bias = 1 + parameters[-2], parameters[-1]
-        result: np.ndarray = scale * sample.log_odds + bias + matrix @ parameters[:-2] + correction
-        return result
-
-    def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        parameters = scaled * units
-        loss, slope = ranking_loss(log_odds(parameters), sample.corefer, sample.edges)
-        gradient = np.append(matrix.T @ slope, [slope @ sample.log_odds, slope.sum()])
-        penalty = PENALTY * parameters @ parameters / 2
-        return loss + penalty, (gradient + PENALTY * parameters) * units
-
-    limits = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
-    limits += [(-0.5 / units[-2], None), (None, None) if sample.tuned else (0, 0)]
-    options = {"maxiter": 60, "ftol": 1e-7}
-    best = minimize(objective, np.zeros(len(units)), jac=True, bounds=limits, options=options).x * units
-    return best[:-2] / (1 + best[-2]), log_odds(best)
+        places = [self.places(column) for column in columns]
+        starts = np.cumsum([0, *map(len, places)])
+        kept = [cells[self.place[rows] >= 0] for rows, cells in zip(columns, values, strict=False)]
+        cells = joined(kept) if kept else np.ones(starts[-1])
+        return csc_matrix((cells, joined(places), starts), (len(self.rows), len(columns)))
 
 
 def fit(sample: Choices, matrix: Any, signs: Sequence[int]) -> np.ndarray:
-    return fit_log_odds(sample, matrix, signs)[0] if signs else np.zeros(0)
+    """Each feature's weight. A sign of 1 or -1 keeps it on that side of 0."""
+    limits = [(0.0 if sign > 0 else None, 0.0 if sign < 0 else None) for sign in signs]
+    return _minimise(sample, matrix, limits) / sample.scale
+
+
+def _minimise(
+    sample: Choices, matrix: Any, limits: Sequence[tuple[float | None, float | None]]
+) -> np.ndarray:
+    from scipy.optimize import minimize
+
+    if not limits or not len(sample.rows):
+        return np.zeros(len(limits))
+    # L-BFGS needs far fewer steps when the parameters have like curvature.
+    squares = matrix.power(2) if hasattr(matrix, "power") else matrix**2
+    units = 1 / np.sqrt(squares.T @ sample.loss(sample.log_odds)[2] + 1)
+
+    def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = scaled * units
+        loss, slope, _ = sample.loss(sample.log_odds + matrix @ weights)
+        return loss + PENALTY * weights @ weights / 2, (
+            matrix.T @ slope + PENALTY * weights
+        ) * units
+
+    bounds = [
+        [end and end / unit for end in ends] for ends, unit in zip(limits, units, strict=True)
+    ]
+    options = {"maxiter": 50, "ftol": 1e-6}
+    best = minimize(objective, np.zeros(len(units)), jac=True, bounds=bounds, options=options)
+    weights: np.ndarray = best.x * units
+    return weights

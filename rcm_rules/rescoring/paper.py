@@ -35,7 +35,9 @@ class PaperRescorer:
                 for name, places, value in _features(rule, pairs, rows):
                     found.setdefault(name, []).append((rows[places] + offset, value))
             offset += len(pairs)
-        names = [name for name in sorted(found) if sum(len(r) for r, _ in found[name]) >= MIN_FIRINGS]
+        names = [
+            name for name in sorted(found) if sum(len(r) for r, _ in found[name]) >= MIN_FIRINGS
+        ]
         rows_of = [joined([rows for rows, _ in found[name]]) for name in names]
         values = [joined([np.full(len(r), value) for r, value in found[name]]) for name in names]
         weights = fit(choices, choices.matrix(rows_of, values), [0] * len(names))

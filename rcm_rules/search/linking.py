@@ -29,7 +29,11 @@ class Linker:
     threshold: float  # in log-odds
 
     def link(
-        self, pairs: PairTable, log_odds: np.ndarray, firings: Firings, decided: Sequence[Ruling] = ()
+        self,
+        pairs: PairTable,
+        log_odds: np.ndarray,
+        firings: Firings,
+        decided: Sequence[Ruling] = (),
     ) -> Links:
         """Follow the rulings, and then the scores, the strongest links first."""
         bans = [ruling[:3] for ruling in decided if not ruling.rule.positive]
@@ -79,7 +83,9 @@ def _ends(pairs: PairTable, rows: np.ndarray) -> tuple[list[int], list[int]]:
     return pairs.anaphor[rows].tolist(), pairs.antecedent[rows].tolist()
 
 
-def _merge(clusters: Clusters, pairs: PairTable, log_odds: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _merge(
+    clusters: Clusters, pairs: PairTable, log_odds: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
     """Merge each row's mentions, and return the rows that no ban stopped."""
     rows = rows[np.argsort(-log_odds[rows], kind="stable")]
     return rows[np.fromiter(map(clusters.merge, *_ends(pairs, rows)), bool, len(rows))]

@@ -88,4 +88,6 @@ def broken_bans(pairs: PairTable, compiler: Compiler, entity: np.ndarray) -> Ite
             rows = fire([rule], compiler, far).rows[0][::-1]
             # The nearest few are usually enough to split the entity; the next round sees the rest.
             place = running_total(np.ones(len(rows), int), run_starts(far.anaphor[rows]))
-            yield from rulings(far, Firings([rule], [rows[place <= _BANS_A_ROUND]]), compiler.ruleset)
+            yield from rulings(
+                far, Firings([rule], [rows[place <= _BANS_A_ROUND]]), compiler.ruleset
+            )

@@ -1,0 +1,76 @@
+"""The options of the commands that run the engine, and the resolver that they describe."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rcm_rules.resources import LANGUAGES
+
+if TYPE_CHECKING:
+    from rcm_rules.commands.inputs import Inputs
+    from rcm_rules.document import Record
+    from rcm_rules.resolver import Resolver
+
+
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, help="the language (default: the model's, or en)"
+    )
+    parser.add_argument("--model", type=Path, metavar="DIR", help="instead of the embedded model")
+    parser.add_argument(
+        "--rules",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a rule file to lay over the model's rules; may be repeated",
+    )
+    parser.add_argument(
+        "--mentions",
+        choices=("auto", "given", "found"),
+        default="auto",
+        help="auto uses the input's mentions if it has any, and otherwise finds them",
+    )
+    parser.add_argument(
+        "--relations",
+        choices=("auto", "given", "tagged", "none"),
+        default="auto",
+        help="auto uses the input's relations if it has any, and otherwise tags them",
+    )
+    parser.add_argument("--mapping", metavar="FILE", help="renames the input's relation labels")
+
+
+def add_first_pass_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--first-pass",
+        choices=("model", "given"),
+        default="model",
+        help="given takes the input's chains, from another system, and applies the rules on top",
+    )
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    """For the commands that study a corpus. Its chains are the key, so never the first pass."""
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="a file, a folder or -")
+    parser.add_argument(
+        "--response",
+        action="append",
+        metavar="PATH",
+        help="another system's output for the corpus, to take as the first pass",
+    )
+
+
+def responses_of(args: argparse.Namespace, inputs: "Inputs") -> "list[Record] | None":
+    return list(inputs.read(args.response)) if args.response else None
+
+
+def resolver_of(args: argparse.Namespace, **options: Any) -> "Resolver":
+    """`options` go to `load`, over what the arguments say."""
+    from rcm_rules.resolver import load
+
+    given = getattr(args, "response", None) or getattr(args, "first_pass", None) == "given"
+    shared = {
+        name: getattr(args, name) for name in ("lang", "rules", "mentions", "relations", "mapping")
+    }
+    shared["first_pass"] = "given" if given else "model"
+    return load(args.model, **(shared | options))

@@ -1,0 +1,53 @@
+"""rcm mine: learn reliable rules from a labelled corpus, into a file that may hold edits."""
+
+import argparse
+from pathlib import Path
+
+from rcm_rules.commands.console import note, progress_bars
+from rcm_rules.commands.engines import (
+    add_corpus_options,
+    add_engine_options,
+    resolver_of,
+    responses_of,
+)
+from rcm_rules.commands.inputs import Inputs, add_input_options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_corpus_options(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE.rcm",
+        help="its mined rules are refreshed, and all else in it is kept",
+    )
+    add_input_options(parser)
+    add_engine_options(parser)
+    parser.add_argument("--recipe", help="what a rule must reach: default, paper or a YAML file")
+    parser.add_argument(
+        "--rejected", action="store_true", help="list what was turned down, and why"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from rcm_rules.mining import mine
+
+    target = args.output.resolve()
+    resolver = resolver_of(args, rules=[path for path in args.rules if path.resolve() != target])
+    inputs = Inputs(args)
+    with progress_bars() as progress:
+        report = mine(
+            inputs.read(args.corpus),
+            args.output,
+            resolver,
+            recipe=args.recipe,
+            responses=responses_of(args, inputs),
+            progress=progress,
+        )
+    for line in [*(report.rejected if args.rejected else ()), *report.changes]:
+        note(str(line))
+    summary = f"{args.output}: {len(report.rules)} rules mined from {report.documents} documents"
+    note(f"{summary}; {len(report.rejected)} candidates rejected")
+    return inputs.status

@@ -1,0 +1,79 @@
+"""rcm resolve: find the entities in texts."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rcm_rules import formats, output
+from rcm_rules.commands.console import progress_bars
+from rcm_rules.commands.engines import add_engine_options, add_first_pass_option, resolver_of
+from rcm_rules.commands.inputs import Inputs, add_input_options, add_output_options, report_losses
+from rcm_rules.document import Record
+from rcm_rules.errors import RcmError
+from rcm_rules.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from rcm_rules.pipeline.engine import Engine
+
+_VIEW_OF_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or -")
+    add_input_options(parser)
+    add_output_options(parser)
+    parser.epilog = f"--to also takes the views {', '.join(output.VIEWS)}."
+    add_engine_options(parser)
+    add_first_pass_option(parser)
+    parser.add_argument("--no-rescore", action="store_true", help="stop after the first pass")
+    parser.add_argument("--threshold", type=float, help="the score that a link must pass, 0 to 1")
+    parser.add_argument(
+        "--known", type=Path, metavar="FILE", help="your entities (id, type, aliases), to identify"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    target = _format(args)
+    resolver = resolver_of(
+        args, rescore=not args.no_rescore, threshold=args.threshold, known=args.known
+    )
+    inputs = Inputs(args)
+    results = resolver.pipe(_usable(inputs.read(args.inputs), resolver.engine, inputs))
+    with progress_bars() as bars:
+        # A bar would be drawn through results that go to the same screen.
+        counted = _counted(results, silent if not args.output and sys.stdout.isatty() else bars)
+        if target in output.VIEWS:
+            output.write(counted, args.output, target, resolver.engine.model.lang)
+        else:
+            report_losses(formats.write(counted, args.output, target))
+    return inputs.status
+
+
+def _format(args: argparse.Namespace) -> str | None:
+    if args.to_format:
+        return str(args.to_format)
+    if args.output:
+        return _VIEW_OF_SUFFIX.get(args.output.suffix.lower())
+    return "terminal" if sys.stdout.isatty() else None
+
+
+def _usable(records: Iterable[Record], engine: "Engine", inputs: Inputs) -> Iterator[Record]:
+    from rcm_rules.pipeline.preparation import unusable
+
+    kept = 0
+    for record in records:
+        if fault := unusable(record.document, engine.options, engine.model):
+            inputs.skip(RcmError(fault))
+        else:
+            kept += 1
+            yield record
+    if inputs.skipped and not kept:
+        raise RcmError("no document could be resolved")  # so an earlier output stays as it is
+
+
+def _counted(records: Iterable[Record], progress: Progress) -> Iterator[Record]:
+    for done, record in enumerate(records, 1):
+        progress("resolving", done, None)
+        yield record

@@ -1,0 +1,51 @@
+"""rcm train: train a model on a labelled corpus."""
+
+import argparse
+from pathlib import Path
+
+from rcm_rules.commands.console import note, progress_bars
+from rcm_rules.commands.inputs import Inputs, add_input_options
+from rcm_rules.resources import LANGUAGES
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="a file, a folder or -")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    add_input_options(parser)
+    parser.add_argument("--recipe", help="default, paper or a YAML file")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en")
+    parser.add_argument(
+        "--rules",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a rule file to build into the model; may be repeated",
+    )
+    parser.add_argument(
+        "--start-from",
+        metavar="MODEL",
+        help="a model's folder, or a language for its embedded model, to adapt to a small corpus",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from rcm_rules.model import Model
+    from rcm_rules.training import train
+
+    start = None
+    if name := args.start_from:
+        start = Model.load(lang=name) if name in LANGUAGES else Model.load(name)
+    inputs = Inputs(args)
+    with progress_bars() as progress:
+        summary = train(
+            inputs.read(args.corpus),
+            args.output,
+            recipe=args.recipe,
+            lang=args.lang,
+            rules=args.rules,
+            start=start,
+            progress=progress,
+        )
+    note(f"{args.output}: {summary}")
+    return inputs.status

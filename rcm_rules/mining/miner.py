@@ -1,0 +1,96 @@
+"""From a study to rules with evidence and weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rcm_rules.dsl.syntax import Rule
+from rcm_rules.firing.firings import fire
+from rcm_rules.mining.corrections import Corrector
+from rcm_rules.mining.instances import instances
+from rcm_rules.mining.standards import Candidate, Judge, Rejection
+from rcm_rules.pairs.table import PairTable
+from rcm_rules.progress import Progress, silent
+from rcm_rules.recipe import Recipe
+from rcm_rules.rescoring.fitting import Choices, fit
+from rcm_rules.rescoring.rescorer import rescored
+from rcm_rules.study.study import Study
+
+LEAST_WEIGHT = 0.1
+_HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
+
+
+@dataclass
+class Mined:
+    rules: list[Rule]
+    rejected: list[Rejection]
+
+
+def mine_rules(
+    study: Study, recipe: Recipe, progress: Progress = silent, *, weigh: bool = True
+) -> Mined:
+    """The rules to lay over those of the study's engine."""
+    judge = Judge(study, recipe)
+    templates = list(study.engine.ruleset.templates.values())
+    found: list[Candidate] = []
+    for done, template in enumerate(templates, 1):
+        if not template.open:
+            found += [c for c in instances(template, judge) if judge.is_free(c.rule)]
+        progress("instantiating templates", done, len(templates))
+    if not weigh:
+        return Mined([candidate.rule for candidate in found], judge.rejected)
+    choices = choices_of(study, found)
+    weights = _weights(choices, found)
+    if recipe.corrections and (searched := [t for t in templates if t.open]) and len(choices.rows):
+        matrix = choices.matrix([candidate.rows for candidate in found])
+        log_odds = choices.log_odds + matrix @ weights * choices.scale
+        corrections = Corrector(judge, choices, log_odds).find(searched, progress)
+        found += [c for c in corrections if c.rule.name not in study.engine.ruleset.rules]
+        weights = _weights(choices, found)
+    if recipe.beat_base_rate:
+        found = _needed(found, weights, judge)
+        weights = _weights(choices, found)
+    rules = [
+        c.rule if c.rule.decides else replace(c.rule, weight=round(abs(weight), 2))
+        for c, weight in zip(found, weights.tolist(), strict=True)
+    ]
+    return Mined(rules, judge.rejected)
+
+
+def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
+    """The anaphors' choices under the rules in force, but for those that `new` ones replace."""
+    engine, replaced = study.engine, {candidate.rule.name for candidate in new}
+    standing = [rule for rule in engine.rules if rule.effect and rule.name not in replaced]
+
+    def under_rules(pairs: PairTable) -> np.ndarray:
+        firings = fire(standing, engine.compiler, pairs)
+        effects = engine.model.rescorer.effects(pairs, firings)
+        return rescored(pairs.beliefs.log_odds, firings, effects) - engine.model.threshold
+
+    log_odds = study.each(under_rules)
+    own = study.each(lambda pairs: pairs.beliefs.model_log_odds) - engine.model.threshold
+    hopeful = (log_odds > 0) | (own > _HOPELESS)
+    for candidate in new:
+        hopeful[candidate.rows] |= candidate.rule.positive
+    entity = study.each(lambda pairs: pairs.beliefs.entity[pairs.antecedent])
+    choices = Choices.of(study.anaphor, entity, log_odds, np.where(hopeful, study.truth, -1))
+    if engine.options.first_pass == "model":
+        choices.calibrate(bias=all(batch.scored.fold is not None for batch in study.batches))
+    return choices
+
+
+def _weights(choices: Choices, found: Sequence[Candidate]) -> np.ndarray:
+    signs = [1 if candidate.rule.positive else -1 for candidate in found]
+    return fit(choices, choices.matrix([candidate.rows for candidate in found]), signs)
+
+
+def _needed(found: Sequence[Candidate], weights: np.ndarray, judge: Judge) -> list[Candidate]:
+    """A rule that weighs nothing stays only to take the place of one that weighs more."""
+    kept = []
+    for candidate, weight in zip(found, weights.tolist(), strict=True):
+        if abs(weight) >= LEAST_WEIGHT or candidate.rule.name in judge.study.engine.ruleset.rules:
+            kept.append(candidate)
+        else:
+            judge.reject(candidate.rule, "it adds nothing to the first pass and the other rules")
+    return kept

@@ -1,0 +1,77 @@
+"""Mining into a rule file, which may already hold mined rules and a person's edits."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rcm_rules import files
+from rcm_rules.document import Record
+from rcm_rules.dsl.digest import is_stale
+from rcm_rules.dsl.merging import Change, merge
+from rcm_rules.dsl.parser import parse
+from rcm_rules.dsl.syntax import Rule
+from rcm_rules.mining.miner import mine_rules
+from rcm_rules.mining.standards import Rejection
+from rcm_rules.pipeline.engine import Engine
+from rcm_rules.progress import Progress, silent
+from rcm_rules.recipe import load_recipe
+from rcm_rules.resolver import Resolver, load
+from rcm_rules.study.corpus import gather, listed, require_labels
+from rcm_rules.study.study import Study
+
+HEADER = """\
+# `rcm mine` refreshes the rules that say `from`. It keeps comments and all other statements.
+# To keep a mined rule as it is, write `pinned` before it; to ban one, write `disable NAME`.
+"""
+
+
+@dataclass
+class Report:
+    documents: int
+    rules: list[Rule]
+    rejected: list[Rejection]
+    changes: list[Change]
+
+
+def mine(
+    records: Iterable[Record],
+    path: str | Path,
+    resolver: Resolver | None = None,
+    *,
+    recipe: str | Path | None = None,
+    responses: Iterable[Record] | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Mine a labelled corpus for rules to lay over a resolver's, and write them to `path`."""
+    path = Path(path)
+    base = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    standards = load_recipe(recipe) if recipe else base.model.recipe
+    text = files.read_text(path) if path.exists() else HEADER
+    engine = _without_mined(base, text, path)
+    corpus = listed(records)
+    require_labels(corpus)
+    study = Study(engine, gather(corpus, engine, responses, progress))
+    mined = mine_rules(study, standards, progress)
+    changes = write_rules(text, path, mined.rules, base)
+    return Report(len(corpus), mined.rules, mined.rejected, changes)
+
+
+def write_rules(text: str, path: Path, rules: Sequence[Rule], base: Engine) -> list[Change]:
+    merged, changes = merge(text, path, rules, base.all_layers)
+    if merged != text or not path.exists():
+        with files.writing(path) as stream:
+            stream.write(merged)
+    return changes
+
+
+def _without_mined(base: Engine, text: str, path: Path) -> Engine:
+    """The engine under the file, less the rules that are about to be mined afresh."""
+    file = parse(text, path)
+    ruleset = base.under([file]).ruleset
+    kept = [
+        statement
+        for statement in file.statements
+        if not (isinstance(statement, Rule) and statement.origin and not statement.pinned)
+        or (statement.name in ruleset.rules and is_stale(statement, ruleset))
+    ]
+    return base.under([replace(file, statements=tuple(kept))])

@@ -1,0 +1,121 @@
+"""From the engine's columns back to documents, with a reason for every link."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rcm_rules.document import Chains, Document, Link, Mention, Reason, Record, Relation
+from rcm_rules.output.entities import describe
+from rcm_rules.output.known import KnownEntities
+from rcm_rules.pairs.columns import pack
+from rcm_rules.pairs.odds import probability
+from rcm_rules.pipeline.engine import Outcome
+from rcm_rules.pipeline.preparation import Options
+
+_DIGITS = 3
+
+
+def records(
+    outcome: Outcome, inputs: Sequence[Document], options: Options, known: KnownEntities | None
+) -> Iterator[Record]:
+    """A record for each of the documents that the batch was made from."""
+    pairs, links = outcome.pairs, outcome.links
+    table, before = pairs.mentions, pairs.beliefs.antecedent
+    made = _links(outcome, links.antecedent)
+    undone = (before >= 0) & (links.entity[before] != links.entity)
+    rejected = _links(outcome, np.where(undone, before, -1))
+    entity = links.entity.tolist()
+    tagged = pairs.relations.listed if pairs.relations else [()] * len(inputs)
+    for given, analysed, rows, relations in zip(
+        inputs, table.documents, table.rows(), tagged, strict=True
+    ):
+        document = _shown(given, analysed, relations, options)
+        shown = {mention.id for mention in document.mentions or ()}
+        chains = Chains()
+        names: dict[int, str] = {}
+        for row in rows:
+            if (mention := table.mentions[row].id) in shown:
+                chains.entity[mention] = names.setdefault(entity[row], f"e{len(names)}")
+                if row in made:
+                    chains.links[mention] = made[row]
+                if row in rejected:
+                    chains.rejected[mention] = rejected[row]
+        chains.entities = describe(document, chains.entity, known)
+        yield Record(document, chains)
+
+
+def _shown(
+    given: Document, analysed: Document, relations: Sequence[Relation], options: Options
+) -> Document:
+    """The document with the mentions and relations that belong in the output."""
+    mentions: list[Mention] = analysed.mentions or []
+    if given.mentions is not None and options.mentions != "found":
+        # Exactly the given mentions come back, so a relation to a mere modifier cannot.
+        ids = {mention.id for mention in given.mentions}
+        relations = [r for r in relations if r.arg1 in ids and r.arg2 in ids]
+        if given.relations is not None and options.relations != "tagged":
+            relations = given.relations
+    else:
+        relations = relations if analysed.relations is None else analysed.relations
+        ids = {mention.id for mention in mentions if not mention.stands_for}
+        ids.update(arg for relation in relations for arg in (relation.arg1, relation.arg2))
+    kept = [mention for mention in mentions if mention.id in ids]
+    return replace(analysed, mentions=kept, relations=list(relations))
+
+
+def _links(outcome: Outcome, antecedent: np.ndarray) -> dict[int, Link]:
+    """By anaphor, its link to the antecedent beside it, with the scores and rules of that pair."""
+    pairs = outcome.pairs
+    anaphors = np.flatnonzero(antecedent >= 0)
+    keys, wanted = np.append(pairs.keys, -1), pack(anaphors, antecedent[anaphors])
+    rows = np.searchsorted(keys[:-1], wanted)
+    # An `always` rule reaches beyond the candidates, to pairs that have no score.
+    scored = keys[rows] == wanted
+    rows = rows[scored]
+    scores = [
+        probability(log_odds[rows].astype(float)).round(_DIGITS).tolist()
+        for log_odds in (pairs.beliefs.log_odds, outcome.log_odds)
+    ]
+    scores_of = dict(zip(anaphors[scored].tolist(), zip(*scores, strict=True), strict=True))
+    reasons = _reasons(outcome, rows)
+    _add_rulings(reasons, outcome, antecedent)
+    links = {}
+    for anaphor, target in zip(anaphors.tolist(), antecedent[anaphors].tolist(), strict=True):
+        first, final = scores_of.get(anaphor, (0.0, 0.0))
+        rules = tuple(dict.fromkeys(reasons.get(anaphor, ())))
+        if decided := {r.verdict for r in rules if r.rule in outcome.deciders}:
+            together = outcome.links.entity[anaphor] == outcome.links.entity[target]
+            final = float(together) if ("always" if together else "never") in decided else final
+        links[anaphor] = Link(pairs.mentions.mentions[target].id, first, final, rules)
+    return links
+
+
+def _reasons(outcome: Outcome, rows: np.ndarray) -> dict[int, list[Reason]]:
+    wanted = np.zeros(len(outcome.pairs), bool)
+    wanted[rows] = True
+    reasons: dict[int, list[Reason]] = {}
+    for (rule, fired), effects in zip(outcome.firings, outcome.effects, strict=True):
+        places = np.flatnonzero(wanted[fired])
+        anaphors = outcome.pairs.anaphor[fired[places]].tolist()
+        for anaphor, effect in zip(anaphors, effects[places].tolist(), strict=True):
+            weight = None if rule.heuristic or rule.decides else round(effect, _DIGITS)
+            reasons.setdefault(anaphor, []).append(Reason(rule.name, rule.verdict, weight))
+    return reasons
+
+
+def _add_rulings(reasons: dict[int, list[Reason]], outcome: Outcome, targets: np.ndarray) -> None:
+    """An `always` beyond the candidates, or a `never` on other mentions of the two entities."""
+    if not outcome.links.rulings:
+        return
+    entity, antecedent = outcome.links.entity.tolist(), targets.tolist()
+    bans: dict[frozenset[int], dict[str, Reason]] = {}
+    for right, left, _, rule in outcome.links.rulings:
+        reason = Reason(rule.name, rule.verdict)
+        if rule.positive and antecedent[right] == left:
+            reasons.setdefault(right, []).append(reason)
+        elif not rule.positive and entity[left] != entity[right]:
+            bans.setdefault(frozenset((entity[left], entity[right])), {})[rule.name] = reason
+    for right, left in enumerate(antecedent):
+        if left >= 0 and (found := bans.get(frozenset((entity[left], entity[right])))):
+            reasons.setdefault(right, []).extend(found.values())

@@ -1,0 +1,75 @@
+"""Running a corpus through all the work that no rule affects."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from rcm_rules.document import Record
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.model import fingerprint
+from rcm_rules.pipeline.engine import Engine, Scored
+from rcm_rules.pipeline.preparation import batches
+from rcm_rules.progress import Progress, silent
+from rcm_rules.scoring.alignment import pair_documents
+from rcm_rules.study.keys import Key
+
+
+@dataclass
+class Batch:
+    scored: Scored
+    key: Key
+
+
+def listed(records: Iterable[Record]) -> list[Record]:
+    """The documents in an order of their own, so that the order of files changes nothing."""
+    ordered = sorted(records, key=lambda r: (fingerprint(r.document), r.document.id))
+    if not ordered:
+        raise RcmError("no documents were found in the corpus")
+    return ordered
+
+
+def require_labels(records: Sequence[Record]) -> None:
+    """Refuse a corpus from which nothing can be learned."""
+    sizes = [Counter(record.chains.entity.values()) for record in records]
+    if not any(sizes):
+        message = "the corpus has no gold chains, and a key is needed"
+        hint = 'give its mentions an "entity", or judge firings with `rcm review`'
+    elif all(size == 1 for counts in sizes for size in counts.values()):
+        message, hint = "the corpus has only one class: no two of its mentions corefer", None
+    elif all(len(counts) < 2 for counts in sizes):
+        message, hint = "the corpus has only one class: all of its mentions corefer", None
+    else:
+        return
+    raise RcmError(Diagnostic(message, records[0].document.path, 1, hint=hint))
+
+
+def by_fold(
+    records: Sequence[Record], seen: Mapping[str, int]
+) -> Iterator[tuple[int | None, list[Record]]]:
+    """Batches, each with the fold that held its documents out of training, if any did."""
+    folded = [(seen.get(fingerprint(record.document), -1), record) for record in records]
+    for fold, group in groupby(sorted(folded, key=lambda pair: pair[0]), lambda pair: pair[0]):
+        for batch in batches((record for _, record in group), lambda record: record.document):
+            yield (None if fold < 0 else fold), batch
+
+
+def gather(
+    records: Sequence[Record],
+    engine: Engine,
+    responses: Iterable[Record] | None = None,
+    progress: Progress = silent,
+) -> list[Batch]:
+    """Score a corpus. A document that the model was trained on is scored by a fold without it."""
+    if (responses is None) == (engine.options.first_pass == "given"):
+        raise RcmError("a given first pass and a response beside the key go together")
+    paired = [] if responses is None else pair_documents(records, responses)
+    response_of = {id(key): response for key, response in paired}
+    same_mentions = responses is None and engine.options.mentions != "found"
+    gathered, done = [], 0
+    for fold, keys in by_fold(records, engine.model.seen):
+        given = [response_of[id(key)] for key in keys] if paired else []
+        scored = engine.score([r.document for r in given or keys], [r.chains for r in given], fold)
+        gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))
+        progress("analysing", done := done + len(keys), len(records))
+    return gathered

@@ -1,0 +1,109 @@
+"""A corpus under a rule set, with the pairs of all its batches numbered in one row."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from rcm_rules.attributes.entity import SCORES
+from rcm_rules.dsl.syntax import Rule
+from rcm_rules.firing.firings import Firings, fire
+from rcm_rules.first_pass.examples import kinds
+from rcm_rules.pairs.columns import joined
+from rcm_rules.pairs.table import PairTable
+from rcm_rules.pipeline.engine import Engine, Outcome
+from rcm_rules.scoring import Scores
+from rcm_rules.study.corpus import Batch
+from rcm_rules.study.reliability import Reliability, measure
+
+
+class Study:
+    def __init__(self, engine: Engine, batches: Sequence[Batch]) -> None:
+        self.engine, self.batches = engine, batches
+        self.tables = [batch.scored.pairs.mentions for batch in batches]
+        self.offsets = np.cumsum([0, *(len(batch.scored.pairs) for batch in batches)])
+        self.documents = [document for table in self.tables for document in table.documents]
+
+    def __len__(self) -> int:
+        return int(self.offsets[-1])
+
+    @cached_property
+    def pairs(self) -> list[PairTable]:
+        """By batch, with the first pass's beliefs and the relations."""
+        return [self.engine.believe(batch.scored) for batch in self.batches]
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        """By pair: 1 if it corefers, 0 if not, and -1 if the key does not say."""
+        return joined([batch.key.truth(batch.scored.pairs) for batch in self.batches])
+
+    @cached_property
+    def document(self) -> np.ndarray:
+        """By pair, its place in `documents`."""
+        sizes = [len(table.documents) for table in self.tables]
+        return self._numbered(lambda pairs: pairs.mentions["document"][pairs.anaphor], sizes)
+
+    @cached_property
+    def anaphor(self) -> np.ndarray:
+        """By pair, a number for its anaphor that rises through the corpus."""
+        return self._numbered(lambda pairs: pairs.anaphor, list(map(len, self.tables)))
+
+    def each(self, column: Callable[[PairTable], np.ndarray]) -> np.ndarray:
+        return joined([column(pairs) for pairs in self.pairs])
+
+    def fire(self, rules: Iterable[Rule]) -> Firings:
+        rules = list(rules)
+        return self.together([fire(rules, self.engine.compiler, pairs) for pairs in self.pairs])
+
+    def together(self, firings: Sequence[Firings]) -> Firings:
+        """Each batch's firings of the same rules, as one matrix."""
+        rows = [
+            joined([part + offset for part, offset in zip(parts, self.offsets, strict=False)])
+            for parts in zip(*(fired.rows for fired in firings), strict=True)
+        ]
+        return Firings(firings[0].rules, rows)
+
+    def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
+        """How often the rule is right on the pairs where it fired."""
+        rows = rows[self.truth[rows] >= 0]
+        rates = self._rates[rule.heuristic]
+        expected = rates[self._strata[rows] % len(rates)]
+        correct = self.truth[rows] == rule.positive
+        return measure(correct, self.document[rows], expected if rule.positive else 1 - expected)
+
+    def decide(self) -> list[Outcome]:
+        return [self.engine.decide(pairs) for pairs in self.pairs]
+
+    def scores(self, entities: Iterable[np.ndarray]) -> Scores:
+        """Without singletons. `entities` holds, by batch, each mention's entity."""
+        counts = [
+            counts
+            for batch, table, response in zip(self.batches, self.tables, entities, strict=True)
+            for counts in batch.key.counts(table, response)
+        ]
+        return Scores.from_counts((document.id for document in self.documents), counts)
+
+    def _numbered(self, column: Callable[[PairTable], np.ndarray], sizes: list[int]) -> np.ndarray:
+        starts = np.cumsum([0, *sizes])
+        parts = [column(b.scored.pairs) + s for b, s in zip(self.batches, starts, strict=False)]
+        return joined(parts).astype(np.int32)
+
+    @cached_property
+    def _strata(self) -> np.ndarray:
+        """Pairs are comparable if alike in the anaphor's kind, head match and first-pass score."""
+
+        def stratum(pairs: PairTable) -> np.ndarray:
+            band = np.searchsorted(SCORES, pairs.column("score"), "right")
+            return 6 * band + 2 * kinds(pairs)[pairs.anaphor] + pairs.column("same_lemma")
+
+        return self.each(stratum).astype(np.uint8)
+
+    @cached_property
+    def _rates(self) -> dict[bool, np.ndarray]:
+        """The share that corefers in each stratum. A heuristic sets the score, so has no bands."""
+        strata, truth = self._strata[self.truth >= 0], self.truth[self.truth >= 0]
+        return {
+            heuristic: np.bincount(strata % size, truth, size)
+            / np.maximum(np.bincount(strata % size, minlength=size), 1)
+            for heuristic, size in ((False, 6 * (len(SCORES) + 1)), (True, 6))
+        }

@@ -1,0 +1,183 @@
+"""Training, stage by stage. Each stage learns from what the earlier ones gave out of fold."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rcm_rules.document import Record
+from rcm_rules.dsl.loading import load
+from rcm_rules.dsl.loading import shipped as shipped_rules
+from rcm_rules.dsl.parser import parse
+from rcm_rules.errors import RcmError
+from rcm_rules.firing.firings import fire
+from rcm_rules.first_pass.examples import Examples
+from rcm_rules.first_pass.features import Features
+from rcm_rules.first_pass.models import MODELS, save_first_pass
+from rcm_rules.first_pass.ranker import Ranker
+from rcm_rules.mining.miner import choices_of, mine_rules
+from rcm_rules.mining.rule_file import HEADER, write_rules
+from rcm_rules.mining.standards import Judge
+from rcm_rules.model import Model, fingerprint
+from rcm_rules.pairs.table import PairTable
+from rcm_rules.pipeline.engine import Engine, Scored
+from rcm_rules.pipeline.preparation import Options, prepare
+from rcm_rules.progress import Progress, silent
+from rcm_rules.recipe import Recipe, load_recipe
+from rcm_rules.rescoring.paper import PaperRescorer
+from rcm_rules.study.corpus import Batch, by_fold, listed, require_labels
+from rcm_rules.study.keys import Key
+from rcm_rules.study.study import Study
+from rcm_rules.training import taggers
+from rcm_rules.training.folder import MINED, copy_rules, model_folder
+from rcm_rules.training.tuning import best_threshold, disabling, harmful_heuristics
+
+
+@dataclass
+class Summary:
+    documents: int
+    unlabelled: int  # of those, the documents with no chains, which teach nothing of coreference
+    mentions: int
+    rules: int
+    disabled: list[str]
+    first_pass: float  # CoNLL F1 out of fold, without singletons
+
+    def __str__(self) -> str:
+        text = f"trained on {self.documents:,} documents with {self.mentions:,} mentions"
+        text += f" ({self.unlabelled:,} documents have no chains)" if self.unlabelled else ""
+        text += f"; {self.rules} rules mined; the first pass scores {100 * self.first_pass:.1f}"
+        text += " CoNLL F1 under cross-validation"
+        return text + (f"; disabled {', '.join(self.disabled)}" if self.disabled else "")
+
+
+class Lesson(NamedTuple):
+    fold: int | None
+    pairs: PairTable
+    key: Key
+    found: bool  # the mentions are the analyser's
+
+
+def train(
+    records: Iterable[Record],
+    output: str | Path,
+    *,
+    recipe: str | Path | Recipe | None = None,
+    lang: str = "en",
+    rules: Sequence[str | Path] = (),
+    start: Model | None = None,
+    progress: Progress = silent,
+) -> Summary:
+    """Train a model into the folder `output`, which changes only if all goes well.
+
+    With `start`, the first pass begins from that model's weights, even of another language.
+    """
+    recipe = recipe if isinstance(recipe, Recipe) else load_recipe(recipe or "default")
+    if start and not start.recipe.first_pass == recipe.first_pass == "ranker":
+        raise RcmError("only a ranker can start from another model, which must be a ranker too")
+    own = [Path(path) for path in rules]
+    spared = {name for name, layer in load([shipped_rules(lang), own]).layer.items() if layer}
+    corpus = listed(records)
+    require_labels(corpus)
+    with model_folder(Path(output)) as folder:
+        copy_rules(folder, lang, own)
+        model = Model(folder, lang, recipe, parts=["rules"], seen=_folds(corpus, recipe))
+        lessons = list(_lessons(model, corpus, progress))
+        batches = _train_first_pass(model, lessons, start, progress)
+        mentions = sum(len(record.document.mentions or ()) for record in corpus)
+        unlabelled = sum(not record.chains.entity for record in corpus)
+        summary = Summary(
+            len(corpus), unlabelled, mentions, *fit_rules(model, batches, spared, progress)
+        )
+        model.save()
+    return summary
+
+
+def _folds(corpus: Sequence[Record], recipe: Recipe) -> dict[str, int]:
+    """Copies of one text share a fold."""
+    texts = sorted({fingerprint(record.document) for record in corpus})
+    if len(texts) < 2:
+        raise RcmError("training needs at least two different documents, to hold one out")
+    return {text: place % recipe.folds for place, text in enumerate(texts)}
+
+
+def _lessons(model: Model, corpus: Sequence[Record], progress: Progress) -> Iterator[Lesson]:
+    """The corpus as pairs. On the way it trains the parts that need only its analysis."""
+    groups = list(by_fold(corpus, model.seen))
+    analysed = []
+    for done, (_, records) in enumerate(groups, 1):
+        analysed.append(prepare([record.document for record in records], model, Options()))
+        progress("analysing", done, len(groups))
+    documents = [document for batch in analysed for document in batch]
+    if model.recipe.mention_finder == "nymble":
+        taggers.train_front_end(model, documents)
+    if taggers.needs_own_tagger(model, taggers.adopt_labels(model, corpus)):
+        taggers.train_taggers(model, documents, len(set(model.seen.values())))
+    engine = Engine(replace(model))
+    for done, ((fold, records), prepared) in enumerate(zip(groups, analysed, strict=True), 1):
+        for source in model.recipe.train_on:
+            if found := source == "found":
+                raw = [replace(record.document, tokens=None) for record in records]
+                pairs = engine.candidates(prepare(raw, engine.model, Options("found", "tagged")))
+            else:
+                pairs = engine.candidates(prepared)
+            yield Lesson(fold, pairs, Key.of(pairs.mentions, records, not found), found)
+        progress("pairing mentions", done, len(groups))
+
+
+def _train_first_pass(
+    model: Model, lessons: Sequence[Lesson], start: Model | None, progress: Progress
+) -> list[Batch]:
+    """Save a first pass without each fold and one with all. Returns the out-of-fold scores."""
+    recipe, tables = model.recipe, [lesson.pairs.mentions for lesson in lessons]
+    features = Features.fit(tables, recipe.without)
+    learn = MODELS[recipe.first_pass].train
+    if start and isinstance(earlier := start.first_pass, Ranker):
+        if same_language := start.lang == model.lang:
+            features = features.with_words_of(earlier.features)
+        learn = partial(learn, start=earlier.carried_to(features, same_language))
+    truths = [lesson.key.truth(lesson.pairs) for lesson in lessons]
+    examples = Examples.of(features, [lesson.pairs for lesson in lessons], truths)
+    if len(set(examples.corefer.tolist())) < 2:
+        raise RcmError("the corpus has only one class among the pairs that are near enough to link")
+    fold_of = np.repeat([lesson.fold or 0 for lesson in lessons], [len(table) for table in tables])
+    taught = np.diff(examples.edges) > 0
+    folds = sorted(set(model.seen.values()))
+    batches = []
+    for done, fold in enumerate([*folds, None]):
+        progress("training the first pass", done, len(folds) + 1)
+        rest = taught & (fold_of != fold)
+        first_pass = learn(examples, np.flatnonzero(rest if rest.any() else taught), recipe)
+        folder = model.folder if fold is None else model.without_fold(fold).folder
+        folder.mkdir(parents=True, exist_ok=True)
+        save_first_pass(folder, recipe.first_pass, first_pass)
+        # Rules and the threshold are for what the model will meet: found mentions, if it has any.
+        batches += [
+            Batch(Scored(lesson.pairs, first_pass.score(lesson.pairs), None, fold), lesson.key)
+            for lesson in lessons
+            if lesson.fold == fold and lesson.found == ("found" in recipe.train_on)
+        ]
+    return batches
+
+
+def fit_rules(
+    model: Model, batches: Sequence[Batch], spared: set[str], progress: Progress = silent
+) -> tuple[int, list[str], float]:
+    """Tune the model and mine its rules: their number, the heuristics dropped, and the score."""
+    recipe = model.recipe
+    progress("tuning", 0, 1)
+    model.threshold = best_threshold(Engine(model), batches)
+    base = Engine(model)
+    harmful = harmful_heuristics(base, batches, spared) if recipe.drop_harmful_heuristics else []
+    path, text = model.folder / "rules" / MINED, HEADER + disabling(harmful)
+    study = Study(base.under([parse(text, path)]), batches)
+    mined = mine_rules(study, recipe, progress, weigh=recipe.rescorer == "weights").rules
+    if recipe.rescorer == "paper":
+        choices = choices_of(study, list(Judge(study, recipe).measure(mined)))
+        firings = [fire(mined, study.engine.compiler, pairs) for pairs in study.pairs]
+        PaperRescorer.train(study.pairs, firings, choices).save(model.folder)
+        model.parts.append("rescorer")
+    write_rules(text, path, mined, base)
+    return len(mined), harmful, study.scores(pairs.beliefs.entity for pairs in study.pairs).conll
