@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
     other = scoring.score(key, rival, **options) if rival else None
     for warning in dict.fromkeys(scores.notes + (other.notes if other else ())):
         note(str(warning))
+    if scores.gap:  # its key is silent about every other mention
+        options["common_mentions"] = True
     mistakes = scoring.find_mistakes(key, response, **options) if args.errors else None
     sweep = _sweep(key, response, options) if args.sweep else {}
     report = _Report(scores, other, mistakes, sweep)

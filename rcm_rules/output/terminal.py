@@ -15,6 +15,7 @@ from rcm_rules.output.marking import Mark, weave
 
 # The terminal's own palette, which its theme keeps readable.
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_WIDEST_RULE = 36
 
 
 def show(records: Iterable[Record], stream: TextIO) -> None:
@@ -31,7 +32,9 @@ def render(record: Record) -> Iterator[RenderableType]:
     yield Text(printable(display.document.id), "bold underline")
     yield _highlighted(display)
     tables = [table for table in (_entities(display), _links(display)) if table.row_count]
-    yield from tables or [Text("No mentions are linked.", "dim")]
+    yield from tables
+    if not tables:
+        yield Text("No mentions are linked.", "dim")
 
 
 def _style(chain: Chain) -> str:
@@ -99,7 +102,10 @@ def _links(display: Display) -> Table:
         for mention in chain.mentions:
             for link in display.decisions(mention):
                 antecedent = link.antecedent if link.accepted else f"not {link.antecedent}"
-                cells = antecedent, link.first_pass_score, link.score, "\n".join(link.rules)
+                scores = " → ".join(
+                    dict.fromkeys(filter(None, (link.first_pass_score, link.score)))
+                )
+                cells = antecedent, scores, "\n".join(link.rules)
                 row = [number, _cell(display.quote(mention), style), *map(_cell, cells)]
                 rows.append((mention.start, row))
         for span in chain.zeros:
@@ -108,7 +114,11 @@ def _links(display: Display) -> Table:
     for span in display.outside:
         predicate = _cell(f"∅ {words(display.document, span)}")
         rows.append((span[0], [Text(), predicate, Text("outside the text", "dim")]))
-    table = _table("#", "Mention", "Antecedent", "First pass", "Score", "Rules")
+    table = _table("#", "Mention", "Antecedent", "Score", "Rules")
+    # A rule's name stays whole where it can, so that it can be searched for.
+    rules = (len(rule) for _, row in rows for cell in row[4:] for rule in cell.plain.split("\n"))
+    table.columns[-1].width = min(max([len("Rules"), *rules]), _WIDEST_RULE)
+    table.columns[-2].no_wrap = True
     for _, row in sorted(rows, key=lambda placed: placed[0]):
         table.add_row(*row)
     return table

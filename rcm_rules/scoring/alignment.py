@@ -56,8 +56,10 @@ def _by_id(records: Iterable[Record], side: str) -> dict[str, Record]:
             message = f'the {side} has a second document "{document.id}"'
             faults.append(fault(document, message, "documents are paired by id"))
         found[document.id] = record
-    if faults or not found:
-        raise RcmError(*faults or [f"no documents were found in the {side}"])
+    if faults:
+        raise RcmError(*faults)
+    if not found:
+        raise RcmError(f"no documents were found in the {side}")
     return found
 
 

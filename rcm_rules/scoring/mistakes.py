@@ -89,9 +89,12 @@ def _mistake(comparison: Comparison, cause: str, item: Scored, kind: str | None)
     text, tokens, (start, end) = document.text, document.tokens, item.span
     if tokens and tokens.upos:  # the key's tags sort every response's errors alike
         kind = kind_of(tokens, head_token(tokens, *(item.head or item.span)))
-    context = (
-        f"{text[max(0, start - _CONTEXT) : start]}[{text[start:end]}]{text[end : end + _CONTEXT]}"
-    )
+    before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = before.split(" ", 1)[-1]  # whole words only
+    if end + _CONTEXT < len(text):
+        after = after.rsplit(" ", 1)[0]
+    context = f"{before}[{text[start:end]}]{after}"
     return Mistake(cause, kind or "unknown", document.id, item.span, " ".join(context.split()))
 
 

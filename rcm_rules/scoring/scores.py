@@ -84,7 +84,7 @@ class Scores:
         def listed(*names: str) -> dict[str, Any]:
             return {name: found._asdict() for name in names if (found := getattr(self, name))}
 
-        result = listed(*METRICS) | {"conll": self.conll} | listed("zeros", "gap")
+        result: dict[str, Any] = {**listed(*METRICS), "conll": self.conll, **listed("zeros", "gap")}
         if self.gap:
             result["gap"] |= listed("masculine", "feminine") | {"bias": self.bias}
         return result

@@ -61,8 +61,8 @@ def test_marks_cover_their_text_however_they_cross(text, spans):
 def test_terminal_shows_chains_and_reasons(tmp_path):
     shown = " ".join(written(tmp_path, "terminal", example()).split())
     assert "[Ina]₁ runs [Orrin]₂. [She]₁ met [its]₂ chief. [∅]₁Left." in shown
-    assert "She Ina 0.41 0.87 one_chief (+1.80)" in shown
-    assert "its chief not Ina 0.90 0.00 apart (never)" in shown
+    assert "She Ina 0.41 → 0.87 one_chief (+1.80)" in shown
+    assert "its chief not Ina 0.90 → 0.00 apart (never)" in shown
 
 
 def test_wide_characters_line_up(tmp_path):
@@ -130,3 +130,10 @@ def test_a_failed_run_leaves_the_earlier_file(tmp_path, view):
     with pytest.raises(RcmError):
         output.write(failing(), tmp_path / "out", view, "en")
     assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == [earlier]
+
+
+def test_a_rules_name_stays_whole(tmp_path):
+    record = resolved("[The managing director of Orrin Shipping]1 met [the Orrin Shipping boss]1.")
+    rule = "rule3_emp_org_employ_executive_arg1"
+    record.chains.links["m1"] = Link("m0", 0.4, 0.9, (Reason(rule, "more_likely", 2.0),))
+    assert rule in written(tmp_path, "terminal", record)
