@@ -169,7 +169,8 @@ def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
     try:
         yield draft, real
     except OSError as error:
-        if error.filename in (None, str(draft)) and not isinstance(error, BrokenPipeError):
+        ours = error.filename is None or str(error.filename).startswith(str(draft))
+        if ours and not isinstance(error, BrokenPipeError):
             error.filename = str(path)
         raise
     finally:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rcm_rules import files
 from rcm_rules.document import KINDS, Document, Mention, Record, Relation, Span
@@ -199,6 +200,10 @@ def _likely_cause(text: str, spans: list[Span], quoted: str | None) -> str:
         "the offsets count UTF-16 units, where an emoji takes two; brat counts characters": (
             wide.sub("??", text),
             quoted and wide.sub("??", quoted),
+        ),
+        "the offsets count an accented letter as one character: save the text as NFC": (
+            normalize("NFC", text),
+            quoted,
         ),
     }
     fitting = (cause for cause, (other, words) in causes.items() if _holds(other, spans, words))

@@ -10,7 +10,7 @@ from rcm_rules import files
 from rcm_rules.document import KINDS, Record, Span
 from rcm_rules.formats import words
 from rcm_rules.formats.brat import COREFERENCE, SUBTYPE, UNTYPED
-from rcm_rules.formats.losses import count_unknown
+from rcm_rules.formats.losses import count_lost
 
 HOLDS = {"kinds", "types", "gaps", "relations", "unknown"}
 
@@ -93,7 +93,7 @@ def _annotations(record: Record, labels: _Labels) -> Iterator[str]:
     yield from (f"*\tCoreference {' '.join(chain)}" for chain in chains.values() if chain[1:])
     if chains:
         labels.has_chains = True
-        count_unknown(record, labels.losses)
+        count_lost("unknown", record, labels.losses)
 
 
 def _span_lines(record: Record, labels: _Labels, ids: dict[str, str]) -> Iterator[str]:

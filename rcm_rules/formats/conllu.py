@@ -17,6 +17,7 @@ from rcm_rules.formats.source import Result, Source, attempt
 NEWDOC = re.compile(r"#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=[ \t]*(.*))?")
 HEADER = re.compile(r"#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
 FIELDS = "eid-etype-head-other"
+TYPE_FIELDS = ("etype", "entity")  # GUM 2.8 and 2.9 have the second
 LINKS = ("Bridge=", "SplitAnte=", "Split=")
 
 _CHUNK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|.+")
@@ -37,7 +38,7 @@ class Layout:
         if format == "conllu":
             return {}
         nodes = "\n".join(line for line in self.lines if line[:1] != "#")
-        further = set(self.fields.split("-")) - {"GRP", *FIELDS.split("-")}
+        further = set(self.fields.split("-")) - {"GRP", *TYPE_FIELDS, *FIELDS.split("-")}
         lost = {
             "Bridge and SplitAnte values": sum(map(nodes.count, LINKS)),
             "mentions of empty nodes": self.empty_mentions,
@@ -115,7 +116,7 @@ def _brackets(source: Source, first: int, entities: list[tuple[int, str]]) -> li
 
 def _mentions(source: Source, layout: Layout, found: list[Bracket]) -> Iterator[Found]:
     names, words = layout.fields.split("-"), layout.words
-    type_at = next((names.index(name) for name in ("etype", "entity") if name in names), None)
+    type_at = next((names.index(name) for name in TYPE_FIELDS if name in names), None)
     head_at = names.index("head") if "head" in names else None
     rows, starts, ends = words.rows, words.tokens.start, words.tokens.end
     nodes = sorted(rows + words.empty_rows)

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import count, islice
 from typing import TextIO
 
 from rcm_rules.document import Document, Record, Tokens
 from rcm_rules.formats import brackets, words
-from rcm_rules.formats.conllu import FIELDS, HEADER, LINKS, NEWDOC, Layout, coreference
+from rcm_rules.formats.conllu import FIELDS, HEADER, LINKS, NEWDOC, TYPE_FIELDS, Layout, coreference
 from rcm_rules.formats.conllu_words import Words
+from rcm_rules.formats.losses import count_lost
 from rcm_rules.formats.words import Placed
 
 HOLDS = {"heads", "types", "gaps", "tokens", "tags", "syntax", "speakers"}
@@ -22,29 +24,35 @@ _LINE_BREAK = re.compile(r"\s+")
 
 def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
     used: set[str] = set()  # an eid names one entity in the whole file
-    next_entity = 1
+    unused = (name for number in count(1) if (name := f"e{number}") not in used)
+    header = None  # udapi takes one for the whole file, so the first document's holds
     for record in records:
-        layout = record.document.layout
+        document, layout = record.document, record.document.layout
         if not isinstance(layout, Layout):
-            layout = _lay_out(record.document, losses)
+            layout = _lay_out(document, losses)
         ids = set(record.chains.entity.values()) if layout.fields.startswith("eid") else set()
         as_read = layout.chains is record.chains and layout.as_read == coreference(record)
-        if as_read and not ids & used:
+        if as_read and header in (None, layout.fields) and not ids & used:
             lines, fields = layout.lines, layout.fields
-            used |= ids
         else:
+            fields = header or FIELDS
             placed = brackets.nested(words.place(record, layout.words.tokens, losses), losses)
-            names: list[str] = []
-            for _ in {item.entity for item in placed}:
-                while f"e{next_entity}" in used:
-                    next_entity += 1
-                names.append(f"e{next_entity}")
-                used.add(names[-1])
-            if layout.chains is record.chains:
-                losses.update(layout.left_behind())
-            lines, fields = _annotated(layout, placed, names), FIELDS
-        has_mentions = record.document.mentions is not None
-        stream.write(_headed(lines, record.document.id, fields if has_mentions else None))
+            names = list(islice(unused, len({item.entity for item in placed})))
+            lines, ids = _annotated(layout, placed, names, fields), set(names)
+            _count_rewriting(record, layout, fields, losses)
+        used |= ids
+        if document.mentions is not None:
+            header = fields
+        stream.write(_headed(lines, document.id, None if document.mentions is None else fields))
+
+
+def _count_rewriting(record: Record, layout: Layout, fields: str, losses: Counter[str]) -> None:
+    # A response replaces the file's coreference on purpose, so nothing of that is a loss.
+    if layout.chains is record.chains:
+        losses.update(layout.left_behind())
+    for key, names in ("heads", {"head"}), ("types", TYPE_FIELDS):
+        if not set(fields.split("-")).intersection(names):
+            count_lost(key, record, losses)
 
 
 def _headed(lines: list[str], id: str, fields: str | None) -> str:
@@ -58,9 +66,12 @@ def _headed(lines: list[str], id: str, fields: str | None) -> str:
     return "\n".join(lines).strip() + "\n\n"
 
 
-def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[str]:
+def _annotated(layout: Layout, placed: list[Placed], names: list[str], fields: str) -> list[str]:
     nodes = sorted(layout.words.rows + layout.words.empty_rows)
-    cells = brackets.cells(s for p in placed for s in _spans(layout, nodes, p, names[p.entity]))
+    further = fields.split("-")[1:]
+    cells = brackets.cells(
+        span for item in placed for span in _spans(layout, nodes, item, names[item.entity], further)
+    )
     lines = list(layout.lines)
     for row, line in enumerate(lines):
         if row not in cells and (line[:1] == "#" or not _ANY_OF_OURS.search(line)):
@@ -75,7 +86,7 @@ def _annotated(layout: Layout, placed: list[Placed], names: list[str]) -> list[s
 
 
 def _spans(
-    layout: Layout, nodes: list[int], item: Placed, entity: str
+    layout: Layout, nodes: list[int], item: Placed, entity: str, fields: list[str]
 ) -> Iterator[tuple[int, int, str, str]]:
     tokens, mention = layout.words.tokens, item.mention
     runs = [words.covering(tokens, *part) for part in words.parts(mention)]
@@ -88,9 +99,10 @@ def _spans(
     if mention.head and (word := _head_word(tokens, *mention.head)) is not None:
         head = str(own.index(layout.words.rows[word]) + 1) if layout.words.rows[word] in own else ""
     type = _RESERVED.sub(lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), mention.type or "")
+    values = [head if name == "head" else type if name in TYPE_FIELDS else "" for name in fields]
     for number, (first, last) in enumerate(rows, 1):
         label = f"{entity}[{number}/{len(rows)}]" if len(rows) > 1 else entity
-        yield first, last, f"{label}-{type}-{head}".rstrip("-"), label
+        yield first, last, "-".join([label, *values]).rstrip("-"), label
 
 
 def _head_word(tokens: Tokens, start: int, end: int) -> int | None:
@@ -110,6 +122,7 @@ def _one_line(text: str) -> str:
 def _lay_out(document: Document, losses: Counter[str]) -> Layout:
     tokens = words.tokens_for(document)
     layout, text = Layout([], Words(tokens)), ""
+    name = re.sub(r"[\s/]+", "_", document.id)  # a slash in a sent_id starts the name of a zone
     for number, sentence in enumerate(words.sentence_ranges(tokens), 1):
         if words.starts_paragraph(tokens, document.text, sentence[0]):
             layout.lines.append("# newpar")
@@ -119,7 +132,7 @@ def _lay_out(document: Document, losses: Counter[str]) -> Layout:
         tight = {i for i in sentence[:-1] if tokens.end[i] == tokens.start[i + 1]}
         surface = "".join(_form(tokens, i) + " " * (i not in tight) for i in sentence).rstrip()
         text += surface
-        layout.lines.append(f"# sent_id = {'_'.join(document.id.split())}-{number}")
+        layout.lines.append(f"# sent_id = {name}-{number}")
         if tokens.speaker and tokens.speaker[sentence[0]]:
             layout.lines.append(f"# speaker = {_one_line(tokens.speaker[sentence[0]])}")
         layout.lines.append(f"# text = {surface}")

@@ -8,7 +8,7 @@ from rcm_rules.document import Mention, Record, Relation, Span, Tokens
 from rcm_rules.errors import RcmError
 from rcm_rules.formats import clusters, words
 from rcm_rules.formats import jsonfields as fields
-from rcm_rules.formats.losses import count_unknown
+from rcm_rules.formats.losses import count_lost
 from rcm_rules.formats.numbering import Found, in_text_order, numbered
 from rcm_rules.formats.source import Result, Source
 
@@ -84,7 +84,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
             data["relations"] = _relation_rows(document.relations, placed, tokens, losses)
         if record.chains.entity:
             data["clusters"] = [c for c in clusters.token_clusters(placed) if len(c) > 1]
-            count_unknown(record, losses)
+            count_lost("unknown", record, losses)
         stream.write(fields.line(clusters.passed_through(document, data, losses, _READ)))
 
 

@@ -1,5 +1,6 @@
 """GAP: a table with a passage, a pronoun and two names on each row."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
@@ -24,7 +25,7 @@ class Layout(NamedTuple):
 def read(source: Source) -> Iterator[Result]:
     rows = ((n, line.rstrip("\r\n")) for n, line in source.lines() if line.strip())
     number, header = next(rows, (1, _COLUMNS.replace(" ", "\t")))
-    names = [name.strip(' "').lower() for name in header.split("\t")]
+    names = [re.sub(r"[ _]", "-", name.strip(' "').lower()) for name in header.split("\t")]
     needed = ["Text", *_KINDS, *(f"{role}-offset" for role in _KINDS)]
     if missing := [name for name in needed if name.lower() not in names]:
         hint = "the first line names the columns, with tabs between them"
@@ -62,7 +63,7 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
 
 
 def _span(row: dict[str, str], role: str, text: str) -> Span | None:
-    words, offset = row[role.lower()], row[f"{role.lower()}-offset"]
+    words, offset = row[role.lower()], row[f"{role.lower()}-offset"].removesuffix(".0")
     if words and offset.isdecimal() and len(offset) < 12 and text.startswith(words, int(offset)):
         return int(offset), int(offset) + len(words)
     return None

@@ -57,9 +57,9 @@ class Unread(NamedTuple):
         return self.counts
 
 
-def count_unknown(record: Record, losses: Counter[str]) -> None:
-    """For a format that can leave a whole document's chains unknown, but not some of them."""
-    label, count = CONTENTS["unknown"]
+def count_lost(key: str, record: Record, losses: Counter[str]) -> None:
+    """For content that a format holds in some documents and not in others."""
+    label, count = CONTENTS[key]
     losses[label] += count(record)
 
 
