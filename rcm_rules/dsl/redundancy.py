@@ -17,8 +17,9 @@ class _Meaning(NamedTuple):
     layer: int
     when: s.Condition  # expanded
     joins: frozenset[str]
+    # These two spare the search for most pairs of rules.
     offers: frozenset[str]  # the attributes and quoted strings in it
-    needs: frozenset[str]  # those of them that any rule which implies it has too
+    needs: list[frozenset[str]]  # a rule that implies it offers something of each
 
 
 def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
@@ -44,7 +45,9 @@ def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
             findings = (
                 _compare(this, other, position < index or _path(other.rule) not in paths)
                 for position, other in rivals
-                if other.needs <= this.offers and other.joins <= this.joins and other is not this
+                if other is not this
+                and other.joins <= this.joins
+                and not any(map(this.offers.isdisjoint, other.needs))
             )
             if finding := next(filter(None, findings), None):
                 yield finding
@@ -61,24 +64,42 @@ def _impossible(rule: s.Rule | s.Template) -> Diagnostic:
 
 def _meaning(rule: s.Rule, ruleset: RuleSet) -> _Meaning:
     when = expand(rule.when, ruleset)
-    offers = {name.name for name in s.names(when)}
-    joins = frozenset[str]().union(*(ATTRIBUTES[name].joins for name in offers))
-    for node, _ in s.walk(when):
-        for part in (node, *vars(node).values()):
-            if isinstance(part, s.WordList):
-                offers.update(f'"{word}' for word in part.words)
-            elif isinstance(part, s.Constant):
-                offers.add(f'"{part.value}')
-    needs = set()
-    for part in when.operands if isinstance(when, s.And) else [when]:
-        match part:
-            case s.Name(name) | s.Not(s.Name(name)):
-                needs.add(name)
-            case s.Compare(s.Name(name), "==", s.Constant(str(value))):
-                needs.update([name] if ATTRIBUTES[name].values else [name, f'"{value}'])
-    return _Meaning(
-        rule, ruleset.layer[rule.name], when, joins, frozenset(offers), frozenset(needs)
-    )
+    names = frozenset(name.name for name in s.names(when))
+    joins = frozenset[str]().union(*(ATTRIBUTES[name].joins for name in names))
+    offers = names.union(*(_strings(node) for node, _ in s.walk(when)))
+    return _Meaning(rule, ruleset.layer[rule.name], when, joins, offers, _needs(when))
+
+
+def _strings(node: s.Condition) -> frozenset[str]:
+    """The strings that a leaf looks for, with a quote in front so that they sort before names."""
+    found: Iterable[str] = ()
+    match node:
+        case s.In(_, s.WordList(words)) | s.Has(_, s.WordList(words)):
+            found = words
+        case s.Compare(_, _, s.Constant(str(text))) | s.Compare(s.Constant(str(text))):
+            found = [text]
+        case s.Matches(_, text) | s.RelationIs(_, text):
+            found = [text.partition("/")[0]]
+    return frozenset(f'"{text.lower()}' for text in found)
+
+
+def _needs(node: s.Condition) -> list[frozenset[str]]:
+    match node:
+        case s.And(operands):
+            return [need for operand in operands for need in _needs(operand)]
+        case s.Or(operands):
+            each = [_needs(operand) for operand in operands]
+            rarest = (min(needs, key=sorted) for needs in each)
+            return [frozenset[str]().union(*rarest)] if all(each) else []
+        case s.RelationIs() | s.Matches():
+            return [_strings(node)]
+        case s.In(s.Name(name)) | s.Has(s.Name(name)) | s.Compare(s.Name(name), "==", s.Constant()):
+            # Ruling out the rest of a closed set implies a value without naming it.
+            if _strings(node) and not ATTRIBUTES[name].values:
+                return [_strings(node), frozenset([name])]
+    # One relation is read under several names.
+    names = frozenset(name.name for name in s.names(node))
+    return [names] if names and not any(ATTRIBUTES[name].joins for name in names) else []
 
 
 def _compare(this: _Meaning, other: _Meaning, other_is_first: bool) -> Diagnostic | None:

@@ -16,7 +16,7 @@ _HABITS |= {"：": ":", "，": ",", "、": ",", "（": "(", "）": ")", "≤": "
 
 def unexpected(words: Sequence[Word], index: int, accepted: set[str]) -> Diagnostic:
     word = words[index]
-    if word in ('"', "“", "”", "„"):
+    if word.type == "UNCLOSED":
         return error(word.place, "syntax", "this string is not closed", 'end it with " on its line')
     found = word if word.type == "STRING" else f'"{word}"'
     if not word.isprintable():

@@ -69,9 +69,8 @@ class Assistant:
         text = self.file.text
         if before and before[-1].type == "STRING" and offset < span(before[-1])[1]:
             return span(before[-1])
-        for word in before:
-            if word == '"' and "\n" not in text[span(word)[0] : offset]:
-                return span(word)[0], offset
+        if before and before[-1].type == "UNCLOSED" and offset <= span(before[-1])[1]:
+            return before[-1].start, offset
         start = offset
         while start and (text[start - 1] == "." or f"a{text[start - 1]}".isidentifier()):
             start -= 1

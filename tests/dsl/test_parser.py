@@ -99,6 +99,10 @@ def test_a_syntax_error_has_its_place_and_advice(text, at, says):
     assert excerpt[caret.index("^") :].startswith(at)
 
 
+def test_an_unclosed_string_is_one_token_so_that_a_long_one_is_read_once():
+    assert [word.type for word in tokenize('"' + '\\" rule' * 99)] == ["UNCLOSED"]
+
+
 def test_an_unfinished_statement_is_reported_at_its_end():
     with pytest.raises(RcmError, match=r'^f:1:15: expected .*"then" after this'):
         parse("rule r: when a\n\nrule q: when b then never", "f")
