@@ -1,6 +1,6 @@
-"""Accuracy and speed of the English analyser on a CoNLL-U corpus, from its raw text.
+"""Accuracy and speed of the English analyser and the paper's front end, from a corpus's raw text.
 
-python benchmarks/analyser.py CORPORA/en/gum/dev
+python -m benchmarks.analyser CORPORA/en/gum/dev
 """
 
 import argparse
@@ -9,18 +9,25 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.intervals import report
 from rcm_rules.analysis.en.analyser import EMBEDDED, EnglishAnalyser
 from rcm_rules.analysis.heads import head_token, kind_of
+from rcm_rules.analysis.nymble import embedded
 from rcm_rules.document import KINDS, Document
 from rcm_rules.formats import read
 from rcm_rules.formats.words import sentence_ranges
+from rcm_rules.relations.types import category
 
 ARCS = ("nsubj", "nmod:poss", "appos", "cop")
-GUM_TYPES = {"PER": "person", "ORG": "organization", "GPE": "place", "LOC": "place", "FAC": "place"}
+SYNTAX = ["tokens", "sentences", "lemmas", "UPOS", "XPOS", "UAS", "LAS"]
+SYNTAX += [f"arcs: {arc}" for arc in ARCS]
+GROUPS = ("all", *KINDS)
+MENTIONS = [f"mentions {how}: {g}" for how in ("by head", "with type", "exact") for g in GROUPS]
 START_UP = """
 import time
 began = time.process_time()
@@ -49,42 +56,33 @@ def facts(document: Document) -> Iterator[tuple[str, Hashable]]:
         head = head_token(t, *(mention.head or (mention.start, mention.end)))
         for group in ("all", mention.kind or kind_of(t, head)):
             yield f"mentions by head: {group}", spans[head]
+            yield f"mentions with type: {group}", (spans[head], category(mention.type))
             yield f"mentions exact: {group}", (mention.start, mention.end)
 
 
-def accuracy(analyser: EnglishAnalyser, keys: list[Document]) -> dict[str, np.ndarray]:
+def accuracy(
+    keys: list[Document], responses: list[Document], measures: list[str]
+) -> dict[str, np.ndarray]:
     """For each measure and document: the facts that are right, claimed and true."""
     counts = defaultdict(lambda: np.zeros((len(keys), 3)))
-    responses = analyser.analyse([Document(key.id, key.text) for key in keys])
     for row, (key, response) in enumerate(zip(keys, responses, strict=True)):
         true, claimed = Counter(facts(key)), Counter(facts(response))
         for column, found in enumerate((true & claimed, claimed, true)):
             for (measure, _), count in found.items():
                 counts[measure][row, column] += count
+    return {measure: counts[measure] for measure in measures}
+
+
+def typing(analyser: EnglishAnalyser, keys: list[Document]) -> dict[str, np.ndarray]:
+    counts = {f"types of given spans: {group}": np.zeros((len(keys), 3)) for group in GROUPS}
     for row, key in enumerate(keys):
         bare = [type(m)(m.id, m.start, m.end) for m in key.mentions]
         [typed] = analyser.analyse([Document(key.id, key.text, mentions=bare)])
         for wanted, got in zip(key.mentions, typed.mentions, strict=True):
-            right = GUM_TYPES.get(got.type, got.type.lower()) == wanted.type
+            right = category(got.type) == category(wanted.type)
             for group in ("all", got.kind):
                 counts[f"types of given spans: {group}"][row] += (right, 1, 1)
     return counts
-
-
-def report(counts: dict[str, np.ndarray]) -> None:
-    """The interval is the middle 95% of F1 over documents drawn with replacement."""
-    print(f"{'':34}{'P':>6}{'R':>6}{'F1':>6}  interval")
-    grouped = ("mentions by head", "mentions exact", "types of given spans")
-    measures = ["tokens", "sentences", "lemmas", "UPOS", "XPOS", "UAS", "LAS"]
-    measures += [f"arcs: {arc}" for arc in ARCS]
-    measures += [f"{name}: {group}" for name in grouped for group in ("all", *KINDS)]
-    for measure in measures:
-        table = counts[measure]
-        right, claimed, true = table.sum(0)
-        drawn = table[np.random.default_rng(0).integers(len(table), size=(1000, len(table)))].sum(1)
-        low, high = np.percentile(200 * drawn[:, 0] / drawn[:, 1:].sum(1), [2.5, 97.5])
-        scores = 100 * right / claimed, 100 * right / true, 200 * right / (claimed + true)
-        print(f"{measure:34}{''.join(f'{s:6.1f}' for s in scores)}  {low:.1f} to {high:.1f}")
 
 
 def words_per_second(analyser: EnglishAnalyser, batches: list[list[Document]]) -> float:
@@ -113,9 +111,13 @@ def speed(folder: Path, keys: list[Document]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, nargs="+", help="CoNLL-U files or folders")
     parser.add_argument("--weights", type=Path, default=EMBEDDED)
     options = parser.parse_args()
     documents = [record.document for record in read(options.corpus)]
     speed(options.weights, documents)
-    report(accuracy(EnglishAnalyser(options.weights), documents))
+    default = EnglishAnalyser(options.weights)
+    raw = default.analyse([Document(key.id, key.text) for key in documents])
+    report("default", accuracy(documents, raw, SYNTAX + MENTIONS) | typing(default, documents))
+    chunked = [replace(d, mentions=m) for d, m in zip(raw, embedded().find(raw), strict=True)]
+    report("the paper's front end", accuracy(documents, chunked, MENTIONS))

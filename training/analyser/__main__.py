@@ -15,6 +15,7 @@ from rcm_rules.files import writing_folder
 from rcm_rules.storage import save_part
 from training.analyser import corpora
 from training.analyser.examples import by_equal_length, labels_of, sentences_of
+from training.analyser.fitting import FAST_BFLOAT16
 from training.analyser.segmenter import Segmenter, train_segmenter
 from training.analyser.student import BATCH, Student, arrays_of, build_vocabulary, train_student
 from training.analyser.teacher import Teacher, train_teacher
@@ -53,7 +54,8 @@ def rebuild(options: argparse.Namespace) -> None:
     raw = corpora.raw_sentences(
         options.corpora, sentences.Segmenter(arrays_of(segmenter), vocabulary)
     )
-    teacher.encoder.bfloat16()
+    if FAST_BFLOAT16:
+        teacher.encoder.bfloat16()
     taught = [teacher.label([s.words for s in group]) for group in by_equal_length(raw, BATCH)]
     log.info("training the student")
     student = Student(vocabulary, labels)

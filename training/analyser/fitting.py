@@ -13,6 +13,12 @@ from training.analyser.outputs import loss_of
 
 log = logging.getLogger(__name__)
 _WARM_UP = 0.04  # of all steps
+# Without these instructions bfloat16 is emulated, many times slower than float32.
+FAST_BFLOAT16 = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def mixed_precision() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16)
 
 
 def fit(
@@ -38,7 +44,7 @@ def fit(
             done = (epoch + (step + 0.5) / len(batches)) / epochs
             for group, peak in zip(optimiser.param_groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, 1, 1.4 * (1 - done))
-            with torch.autocast("cpu", torch.bfloat16):
+            with mixed_precision():
                 scores = network(batch)
             losses = [
                 weights.get(name, 1) * loss_of(scores[name], target)

@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 from rcm_rules.analysis.en.parser import Labels
 from rcm_rules.analysis.en.vocabulary import STRAIGHT_QUOTES
 from training.analyser.examples import Batch, Sentence, by_length, gold_batch
-from training.analyser.fitting import fit
+from training.analyser.fitting import fit, mixed_precision
 from training.analyser.outputs import Outputs, presence
 
 PRETRAINED = "FacebookAI/roberta-base"
@@ -56,7 +56,7 @@ class Teacher(nn.Module):
     def label(self, words: list[list[str]]) -> Batch:
         """A batch whose targets are probabilities, scaled by how likely each is to matter."""
         present = presence(words)
-        with torch.autocast("cpu", torch.bfloat16):
+        with mixed_precision():
             scores = self.outputs(self.states(words), present, None)
         targets = {k: v.float().softmax(-1) * present[..., None] for k, v in scores.items()}
         heads_any, heads_two = 1 - targets["count"][..., :1], targets["count"][..., 2:]

@@ -25,7 +25,7 @@ def entity_types(
     """`likely` holds each token's probability of each label, and `heads` each mention's token."""
     assert tokens.lemma and tokens.parent and tokens.deprel
     scores, known = likely[heads], lexicon()
-    organisation = labels.index("ORG")
+    organisation, person = labels.index("ORG"), labels.index("PER")
     names = [text[slice(*m.head)] if m.kind == "name" and m.head else "" for m in mentions]
     nouns = [
         name.partition(" of ")[0].rpartition(" ")[2].lower() or tokens.lemma[head].lower()
@@ -44,7 +44,7 @@ def entity_types(
         if other is not None and bool(names[row]) != bool(names[other]):
             named, describing = (row, other) if names[row] else (other, row)
             scores[named] += scores[describing] / 2
-    _pool_names(names, scores, labels.index("PER"))
+    _pool_names(names, scores, person)
     best = [labels[column] for column in scores.argmax(1).tolist()]
     return [
         _kind_of_place(noun, mention.kind, label) if label in _PLACES else label

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from rcm_rules.relations.en.bearers import bearers
 from rcm_rules.relations.en.lexicon import lexicon, phrase_label
 from rcm_rules.relations.en.parse import Argument, Found, Parse
 
 
 def clause_relations(parse: Parse) -> Iterator[Found]:
     known = lexicon()
-    frames, appearances = known.frames, known.words["appearance"]
+    frames, appearances, degrees = known.frames, known.words["appearance"], known.words["degree"]
     for token, lemma in enumerate(parse.lemma):
         if lemma in frames and parse.upos[token] == "VERB":
             yield from _verb(parse, token)
@@ -16,6 +17,8 @@ def clause_relations(parse: Parse) -> Iterator[Found]:
             yield from _copula(parse, parse.parent[token])
         elif lemma in appearances:
             yield from _appearance(parse, token)
+        elif lemma in degrees:
+            yield from _degree(parse, token)
 
 
 def _verb(parse: Parse, verb: int) -> Iterator[Found]:
@@ -34,7 +37,7 @@ def _roles(parse: Parse, verb: int) -> dict[str, list[Argument]]:
     """The verb's arguments by role, with the passive undone."""
     roles: dict[str, list[Argument]] = {}
     passive = _is_passive(parse, verb)
-    for child in parse.children(verb):
+    for child in _dependents(parse, verb):
         deprel, role = parse.deprel[child], None
         if deprel == "obj":
             role = "obj"
@@ -42,12 +45,33 @@ def _roles(parse: Parse, verb: int) -> dict[str, list[Argument]]:
             role = "subj" if passive and parse.lemma[case] == "by" else parse.lemma[case]
         elif deprel in ("compound", "obl:unmarked") and parse.word[verb] == "based":
             role = "in"  # "a Lyon-based firm"
-        if role and (arguments := parse.conjuncts(parse.antecedent(child, verb))):
+        elif parse.lemma[child] == "where" and child > 1 and parse.word[child - 1] == ",":
+            # "Yale, where he studied", whatever the parser hung the clause from
+            roles.setdefault("at", []).extend(_name_ending(parse, child - 2))
+        if role and (arguments := _arguments(parse, parse.antecedent(child, verb))):
             roles.setdefault(role, []).extend(arguments)
     subject = parse.parent[verb] if parse.deprel[verb] == "amod" else parse.subject(verb)
-    if subject is not None and (arguments := parse.conjuncts(subject)):
+    if subject is not None and (arguments := _arguments(parse, subject)):
         roles.setdefault("obj" if passive else "subj", []).extend(arguments)
     return roles
+
+
+def _dependents(parse: Parse, verb: int) -> list[int]:
+    """With those that it shares with the next verb, as in "lives and works in Lyon"."""
+    own, other = parse.children(verb), verb + 2
+    shares = other in own and parse.deprel[other] == "conj" and parse.upos[other] == "VERB"
+    return own + parse.children(other) if shares else own
+
+
+def _name_ending(parse: Parse, last: int) -> list[Argument]:
+    near = (parse.at.get(token) for token in range(last, last - 6, -1))
+    return [one for one in near if one and one.name and one.name[-1] == last][:1]
+
+
+def _arguments(parse: Parse, token: int) -> list[Argument]:
+    return [
+        one for noun in parse.conjuncts(token) for one in bearers(parse, noun.head, noun.classes)
+    ]
 
 
 def _is_passive(parse: Parse, verb: int) -> bool:
@@ -68,6 +92,23 @@ def _copula(parse: Parse, predicate: int) -> Iterator[Found]:
         target = phrase_label(argument.classes, parse.lemma[case], place.classes)
         if target and not target.swap:
             yield target.label, argument, place
+
+
+def _degree(parse: Parse, noun: int) -> Iterator[Found]:
+    """Where someone studied, in "she holds a doctorate from Lyon University"."""
+    verb = parse.parent[noun]
+    if parse.deprel[noun] != "obj" or verb < 0 or parse.negated(verb):
+        return
+    subject = parse.subject(verb)
+    people = [] if subject is None else _arguments(parse, subject)
+    case = noun + 1
+    while case < min(noun + 8, len(parse.lemma)) and parse.lemma[case] not in ("from", "at", "."):
+        case += 1
+    if parse.lemma[case : case + 1] in (["from"], ["at"]):
+        school = parse.at.get(parse.parent[case])
+        for person in people if school and school.name else ():
+            if school and "person" in person.classes:
+                yield "EMP-ORG/Member-of-Group", person, school
 
 
 def _appearance(parse: Parse, noun: int) -> Iterator[Found]:

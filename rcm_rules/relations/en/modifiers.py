@@ -6,7 +6,7 @@ from itertools import count
 import regex
 
 from rcm_rules.document import Document, Mention
-from rcm_rules.relations.en.lexicon import lexicon
+from rcm_rules.relations.en.lexicon import is_role, lexicon
 from rcm_rules.relations.en.parse import Parse
 from rcm_rules.relations.en.phrases import heads, link_before
 
@@ -89,8 +89,8 @@ def _name_in_use(names: list[str], text: str) -> str:
 
 
 def _name_goes_on(parse: Parse, token: int) -> bool:
-    known, lemma = lexicon(), parse.lemma[token + 1]
-    title = lemma in known.words["portfolio"] or known.nouns.get(lemma, ("",))[-1] == "person"
+    lemma = parse.lemma[token + 1]
+    title = lemma in lexicon().words["portfolio"] or is_role(lemma)
     return parse.upos[token + 1] == "PROPN" and not title
 
 
@@ -99,7 +99,7 @@ def _name_start(parse: Parse, last: int) -> int:
     while first and parse.sentence[first - 1] == parse.sentence[last]:
         word = parse.word[first - 1]
         proper = parse.upos[first - 1] == "PROPN" or word in known.demonyms
-        if not proper or known.nouns.get(word.lower(), ("",))[-1] == "person":
+        if not proper or is_role(word):
             break
         first -= 1
     return first

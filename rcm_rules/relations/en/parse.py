@@ -10,6 +10,7 @@ from rcm_rules.relations.en.lexicon import Classes, lexicon
 from rcm_rules.relations.types import category
 
 _CATEGORIES = ("person", "organization", "place", "object")
+_GENERALS = ("director", "secretary", "governor")
 POLITY = ("polity", "place", "name")
 
 
@@ -21,6 +22,7 @@ class Argument(NamedTuple):
     last: int
     head: int
     classes: Classes
+    name: range  # the tokens of its name, if it is one
 
 
 Found = tuple[str, Argument, Argument]  # a label, arg1 and arg2
@@ -50,14 +52,21 @@ class Parse:
 
     def add(self, mention: Mention) -> None:
         first, stop = token_range(self.tokens, mention.start, mention.end)
-        head = first
-        if stop - first > 1:
-            head = head_token(self.tokens, *(mention.head or (mention.start, mention.end)))
+        head, name = first, range(first, stop)
+        if mention.stands_for:  # in a flat name its first word may head the whole phrase
+            head = stop - 1
+        elif stop - first > 1:
+            span = mention.head or (mention.start, mention.end)
+            head, name = head_token(self.tokens, *span), range(*token_range(self.tokens, *span))
         kind = "name" if mention.stands_for and mention.type == "GPE" else mention.kind
-        classes = classify(self.word[head], self.lemma[head], kind, mention.type)
+        modifies = self.deprel[head] in ("amod", "compound")
+        classes = classify(self.word[head], self.lemma[head], kind, mention.type, modifies)
         if not classes:
             return
-        argument = Argument(mention.id, first, stop - 1, head, classes)
+        if classes == ("person", "name") and len(name) > 1:
+            classes = ("person",)  # a lone word may be mistyped, but hardly "Ina Voss"
+        named = name if kind == "name" else range(0)
+        argument = Argument(mention.id, first, stop - 1, head, self.refined(head, classes), named)
         rival = self.at.get(head)
         if rival is None or stop - 1 - first < rival.last - rival.first:
             self.at[head] = argument
@@ -65,6 +74,18 @@ class Parse:
         # In "the chief of Orrin's deputy" the owner is the phrase, but "Orrin" alone modifies.
         if rival is None or head > rival.head or (head == rival.head and first < rival.first):
             self.ending[stop - 1] = argument
+
+    def refined(self, noun: int, classes: Classes) -> Classes:
+        """The classes of a noun that the word before it changes, as in "parent company"."""
+        if classes[0] == "staff" and "chief" in self.lemma[max(noun - 2, 0) : noun]:
+            return ("executive", "person")
+        if self.lemma[noun] == "general" and noun and self.lemma[noun - 1] in _GENERALS:
+            return ("executive", "person")
+        if classes[0] == "group" and noun and self.lemma[noun - 1] == "parent":
+            return ("parent", "organization")
+        if classes[0] == "member" and noun and self.lemma[noun - 1] == "family":
+            return ("relative", "person")
+        return classes
 
     def children(self, token: int) -> list[int]:
         if not self._children:
@@ -98,7 +119,8 @@ class Parse:
             if (own := self.child(predicate, "nsubj", "nsubj:pass")) is not None:
                 return self.antecedent(own, predicate)
             deprel, above = self.deprel[predicate], self.parent[predicate]
-            if deprel == "acl":
+            describes = deprel in ("parataxis", "appos") and self.upos[above] == "PROPN"
+            if deprel == "acl" or describes:  # "Ina Voss (born in Lyon)"
                 return above
             if above < 0 or deprel not in ("conj", "xcomp", "advcl", "parataxis"):
                 break
@@ -109,7 +131,7 @@ class Parse:
 
 
 @lru_cache(maxsize=1 << 16)
-def classify(word: str, lemma: str, kind: str | None, label: str | None) -> Classes:
+def classify(word: str, lemma: str, kind: str | None, label: str | None, modifies: bool) -> Classes:
     """The classes of a mention with this head. Empty if it can stand in no relation."""
     known, general, lower = lexicon(), category(label), word.lower()
     if lower in known.words["quantifier"]:
@@ -117,9 +139,10 @@ def classify(word: str, lemma: str, kind: str | None, label: str | None) -> Clas
     if kind == "pronoun":
         return _pronoun_classes(lower, general)
     if word in known.demonyms or word in known.countries:
-        return ("person",) if general == "person" and word in known.demonyms else POLITY
+        native = general == "person" and word in known.demonyms and not modifies
+        return ("person",) if native else POLITY
     for affiliation in ("ideology", "ethnicity"):
-        if lower in known.words[affiliation] and general not in ("person", "organization"):
+        if lower in known.words[affiliation] and (modifies or general not in _CATEGORIES[:2]):
             return (affiliation,)
     classes = known.nouns.get(lemma, ())
     if classes and classes[0] == "body":
@@ -133,18 +156,17 @@ def classify(word: str, lemma: str, kind: str | None, label: str | None) -> Clas
         return ("building", "place", "name") if label == "FAC" else POLITY
     if general == "time":
         return ()
-    return (general, "name") if general in _CATEGORIES else ("name",)
+    return (general, "name") if general in _CATEGORIES else ("untyped", "name")
 
 
 def _pronoun_classes(word: str, general: str) -> Classes:
     if word in lexicon().words["personal"]:
         return ("person",)
-    if general == "place":
-        return ("polity", "place")
-    if general in _CATEGORIES[:2]:
-        return (general,)
     # What has a chief or a headquarters is an organisation, whatever the pronoun was taken for.
-    return ("name",) if word in ("its", "their") else ()
+    open_type = ("name",) if word in ("it", "its", "their") else ()
+    if general == "place":
+        return (*open_type, "polity", "place")
+    return (general, *open_type) if general in _CATEGORIES[:2] else open_type
 
 
 def _fits(listed: str, general: str, kind: str | None) -> bool:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from rcm_rules.relations.en.lexicon import Classes, lexicon, phrase_label
+from rcm_rules.relations.en.bearers import bearers
+from rcm_rules.relations.en.lexicon import Classes, is_role, lexicon, phrase_label
 from rcm_rules.relations.en.parse import Argument, Found, Parse
+from rcm_rules.relations.en.places import after_comma, is_named_by
 from rcm_rules.relations.mapping import Target
 
 _BEFORE_NOUN = frozenset({"NOUN", "PROPN", "ADJ", "NUM"})
 _POSSESSIVE_MARKS = frozenset({"'s", "’s", "'", "’"})
 _POSSESSIVES = frozenset({"my", "your", "his", "her", "its", "our", "their", "whose"})
-_OF_A_ROLE = ("of", "for", "at")
+_OF_A_ROLE = ("of", "for", "at", "with")
 _REACH = 6  # words between a noun and its farthest premodifier
 
 Link = tuple[Target, Argument]
@@ -22,27 +24,43 @@ def phrase_relations(parse: Parse) -> Iterator[Found]:
             links.append(before)
         if not links:
             continue
-        for bearer in _bearers(parse, head, classes):
+        for bearer in bearers(parse, head, classes):
             for (label, swap), partner in links:
+                if partner.head in bearer.name and not _relates_within_name(classes, partner):
+                    continue
                 yield (label, partner, bearer) if swap else (label, bearer, partner)
         if classes[0] == "seat":
             yield from _based_in(links)
+
+
+def _relates_within_name(classes: Classes, partner: Argument) -> bool:
+    """Whether a part of a name is related to it, as in "Syrian Army" but not "Washington Post"."""
+    return _is_role(classes) or (
+        classes[0] in ("unit", "state_body") and "polity" in partner.classes
+    )
 
 
 def heads(parse: Parse) -> dict[int, Classes]:
     """The heads of mentions, and the words for roles, which may be mere titles."""
     nouns, upos = lexicon().nouns, parse.upos
     found = {
-        token: nouns[lemma]
+        token: parse.refined(token, nouns[lemma])
         for token, lemma in enumerate(parse.lemma)
         if lemma in nouns
         and (nouns[lemma][1] == "person" or nouns[lemma][0] == "seat")
-        and upos[token] in ("NOUN", "PROPN")
+        and (upos[token] in ("NOUN", "PROPN") or _taken_for_adjective(parse, token))
     }
     for token, argument in parse.at.items():
-        if upos[token] != "PRON" and not (token in found and "name" in argument.classes):
+        title = token in found and argument.name and "organization" not in argument.classes
+        if upos[token] not in ("PRON", "VERB", "ADJ") and not title:
             found[token] = argument.classes
     return found
+
+
+def _taken_for_adjective(parse: Parse, token: int) -> bool:
+    """As "executive" is in "chief executive Ina Voss"."""
+    title = parse.upos[token : token + 2] == ["ADJ", "PROPN"] and parse.word[token].islower()
+    return title and parse.lemma[token] in lexicon().words["corporate"]
 
 
 def link_before(parse: Parse, head: int, classes: Classes) -> Link | None:
@@ -51,21 +69,27 @@ def link_before(parse: Parse, head: int, classes: Classes) -> Link | None:
     This goes by word order, since parsers attach the parts of a long title in every way.
     """
     word, upos, ending = parse.word, parse.upos, parse.ending
-    named, known = "name" in classes, lexicon()
+    named = head in parse.at and parse.at[head].name and not _is_role(classes)
     place_name = "place" in classes and upos[head] == "PROPN"  # "Tampa Bay" is not part of Tampa
+    # In "her Lyon office" it is not Lyon that is hers.
+    owned = parse.deprel[head] != "compound" or _is_role(classes)
     token = head - 1
     while token >= max(head - _REACH, 0) and parse.sentence[token] == parse.sentence[head]:
         if word[token] in _POSSESSIVE_MARKS:
-            return _link(classes, "poss", ending.get(token) or ending.get(token - 1))
+            return (
+                _link(classes, "poss", ending.get(token) or ending.get(token - 1))
+                if owned
+                else None
+            )
         if word[token].lower() in _POSSESSIVES:
-            return _link(classes, "poss", ending.get(token))
+            return _link(classes, "poss", ending.get(token)) if owned else None
         if upos[token] not in _BEFORE_NOUN and parse.deprel[token] != "amod" and word[token] != "-":
             break
         partner = ending.get(token)
         modifies = partner and not place_name and _may_modify(parse, partner, head)
         if modifies and (link := _link(classes, "pre", partner)):
             return link
-        if named and known.nouns.get(parse.lemma[token], ("",))[-1] == "person":
+        if named and is_role(parse.lemma[token]):
             break  # the title speaks for the name
         token -= 1
     return None
@@ -74,6 +98,10 @@ def link_before(parse: Parse, head: int, classes: Classes) -> Link | None:
 def _may_modify(parse: Parse, partner: Argument, head: int) -> bool:
     if parse.word[partner.last].lower() in lexicon().words["portfolio"]:
         return False
+    if is_named_by(parse, head, partner):
+        return False
+    if parse.upos[head] == "PROPN" and not partner.name and not is_role(parse.lemma[head]):
+        return False  # "the airline Orrin" is one thing
     # "In Lyon officials met": Lyon has a part of its own in the clause.
     apart = parse.deprel[partner.head] in ("obl", "nmod", "obj", "nsubj")
     return not apart or parse.parent[head] == partner.head
@@ -92,89 +120,42 @@ def _link(classes: Classes, link: str, partner: Argument | None) -> Link | None:
 
 def _after(parse: Parse, head: int, classes: Classes) -> Iterator[Link]:
     """The partners in prepositional phrases, and the state in "Reno, Nevada"."""
+    if "place" in classes and (found := _link(classes, "comma", after_comma(parse, head))):
+        yield found
     deprel, phrases = parse.deprel, []
     # "founder and chief of Orrin"
     shares = _is_role(classes) and parse.child(head, "nmod", "nmod:poss") is None
     for child in parse.children(head):
         if child < head:
             continue
-        if deprel[child] in ("nmod", "appos", "nmod:unmarked"):
+        if deprel[child] == "nmod":
             phrases.append(child)
         elif shares and deprel[child] == "conj" and child - head <= 3:
             phrases += [c for c in parse.children(child) if deprel[c] == "nmod"]
-    # A role takes the phrase right after it, wherever the parser hung that.
-    following = head + 1
-    takes = _is_role(classes) and following < len(deprel) and parse.lemma[following] in _OF_A_ROLE
-    if takes and parse.parent[following] > following:
-        phrases.append(parse.parent[following])
+    if (taken := _taken(parse, head, classes)) is not None and taken not in phrases:
+        phrases.append(taken)
     for noun in phrases:
         case = parse.child(noun, "case")
-        if case is not None:
-            link = parse.lemma[case]
-        elif "name" in classes and noun in parse.at and "name" in parse.at[noun].classes:
-            link = "comma"
-        else:
+        if case is None:
             continue
+        link = parse.lemma[case]
         if link == "of" and parse.lemma[noun] in lexicon().words["portfolio"]:
             continue  # "Minister of Education"
         for partner in parse.conjuncts(noun):
-            if found := _link(classes, link, partner):
+            same = link == "of" and is_named_by(parse, head, partner)
+            if not same and (found := _link(classes, link, partner)):
                 yield found
 
 
-def _bearers(parse: Parse, head: int, classes: Classes) -> list[Argument]:
-    """The mention at a noun, and those that it describes as title, apposition or predicate."""
-    at = parse.at
-    found = [at[head]] if head in at else []
-    if "name" in classes or classes[0] == "quantifier":
-        return found
-    noun = parse.parent[head] if parse.deprel[head] == "conj" else head
-    if noun < 0 or (noun != head and not _shares_referent(parse, head, noun)):
-        noun = head
-    tokens = [_described(parse, noun), None if "place" in classes else parse.child(head, "appos")]
-    described = [at.get(token) for token in tokens if token is not None]
-    if classes[-1] == "person":
-        described.append(_titled(parse, head))
-    return found + [one for one in described if one and {classes[-1], "name"} & {*one.classes}]
-
-
-def _shares_referent(parse: Parse, conjunct: int, first: int) -> bool:
-    """Whether two coordinated nouns describe one thing, as "writer and editor" after "is"."""
-    own = parse.child(conjunct, "nsubj", "cop", "appos")
-    return own is None and parse.upos[conjunct] != "PRON" and parse.upos[first] != "VERB"
-
-
-def _titled(parse: Parse, title: int) -> Argument | None:
-    """The name that a title stands before."""
-    above, following = parse.parent[title], title + 1
-
-    def is_name(token: int) -> bool:
-        return parse.upos[token] == "PROPN" and parse.lemma[token] not in lexicon().nouns
-
-    modifies = parse.deprel[title] in ("nmod:desc", "compound") and above > title
-    if modifies and above in parse.at and is_name(above):
-        return parse.at[above]
-    if following < len(parse.upos) and is_name(following):
-        for name in (parse.at.get(following), *map(parse.ending.get, range(following, title + 4))):
-            if name and name.first <= following:
-                return name
-    return None
-
-
-def _described(parse: Parse, noun: int) -> int | None:
-    deprel, above = parse.deprel[noun], parse.parent[noun]
-    if deprel == "appos":
-        return above
-    if parse.child(noun, "cop") is not None:
-        plain = not parse.negated(noun) and parse.child(noun, "case") is None
-        return parse.subject(noun) if plain else None
-    if above < 0 or parse.lemma[above] not in lexicon().words["linking"] or parse.negated(above):
+def _taken(parse: Parse, head: int, classes: Classes) -> int | None:
+    """The noun of the phrase right after the head, if it belongs there wherever the parser hung it."""
+    case = head + 1
+    if case == len(parse.upos) or parse.upos[case] != "ADP" or parse.parent[case] < case:
         return None
-    case = parse.child(noun, "case")
-    if deprel == "xcomp" or (case is not None and parse.lemma[case] == "as"):
-        target = parse.child(above, "obj") if parse.lemma[above] != "join" else None
-        return parse.subject(above) if target is None else target
-    return None
+    noun, word = parse.parent[case], parse.lemma[case]
+    inside = head in parse.at and noun <= parse.at[head].last
+    expected = word in _OF_A_ROLE if _is_role(classes) else classes[0] == "seat" and word == "in"
+    return noun if inside or expected else None
 
 
 def _based_in(links: list[Link]) -> Iterator[Found]:
