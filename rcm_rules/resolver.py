@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rcm_rules.document import Document, Entity, Link, Mention, Record, Relation
+from rcm_rules.dsl.imports import rule_files
 from rcm_rules.errors import RcmError
 from rcm_rules.formats import jsonl
 from rcm_rules.formats.words import joined
@@ -20,6 +21,9 @@ from rcm_rules.relations.mapping import load_mapping
 
 if TYPE_CHECKING:
     from rcm_rules.output.triples import Triple
+    from rcm_rules.workbench.explainer import Explainer
+    from rcm_rules.workbench.explanation import Explanation
+    from rcm_rules.workbench.questions import Selector
 
 Input = str | Sequence[Sequence[str]] | Sequence[str] | Mapping[str, Any] | Document | Record
 
@@ -114,9 +118,32 @@ class Resolver:
             yield from self.resolve(batch)
 
     def resolve(self, batch: Sequence[Record]) -> list[Result]:
-        documents = [record.document for record in batch]
-        done = records(self.outcome(batch), documents, self.engine.options, self.known)
-        return [Result(record.document, record.chains, self.engine.model.lang) for record in done]
+        return self._results(batch, self.outcome(batch))
+
+    def explain(
+        self,
+        item: Input,
+        mention: "Selector | None" = None,
+        antecedent: "Selector | None" = None,
+        *,
+        rules: str | Sequence[str] = (),
+        top: int | None = 5,
+    ) -> "list[Explanation]":
+        """Why each mention was linked or not, and why the named rules fired or did not.
+
+        A mention is chosen by its id, its words or its offsets, as in `rcm explain`.
+        """
+        from rcm_rules.workbench.questions import Question
+
+        question = Question(mention, antecedent, [rules] if isinstance(rules, str) else rules, top)
+        return question.answer(self.explainer(item))
+
+    def explainer(self, item: Input) -> "Explainer":
+        from rcm_rules.workbench.explainer import Explainer
+
+        batch = [as_record(item)]
+        outcome = self.outcome(batch)
+        return Explainer(self.engine, outcome, self._results(batch, outcome)[0])
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:
         """The engine's columns for a batch. Chains reach it only as a given first pass."""
@@ -124,6 +151,11 @@ class Resolver:
         given = [record.chains for record in batch] if engine.options.first_pass == "given" else []
         scored = engine.score([record.document for record in batch], given)
         return engine.decide(engine.believe(scored))
+
+    def _results(self, batch: Sequence[Record], outcome: Outcome) -> list[Result]:
+        documents = [record.document for record in batch]
+        done = records(outcome, documents, self.engine.options, self.known)
+        return [Result(record.document, record.chains, self.engine.model.lang) for record in done]
 
 
 def as_record(item: Input, default_id: str = "document") -> Record:
@@ -167,4 +199,4 @@ def load(
     options = Options(mentions, relations, first_pass, rescore, renaming)
     files = [Path(rules)] if isinstance(rules, str | Path) else [Path(path) for path in rules]
     listed = KnownEntities.load(known) if isinstance(known, str | Path) else known
-    return Resolver(Engine(loaded, [files], options), listed)
+    return Resolver(Engine(loaded, [rule_files(files)], options), listed)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rcm_rules.resolver import Resolver
 
 
-def add_engine_options(parser: argparse.ArgumentParser) -> None:
+def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lang", choices=LANGUAGES, help="the language (default: the model's, or en)"
     )
@@ -23,8 +23,12 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a rule file to lay over the model's rules; may be repeated",
+        help="a rule file or folder to lay over the model's rules; may be repeated",
     )
+
+
+def add_engine_options(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
     parser.add_argument(
         "--mentions",
         choices=("auto", "given", "found"),
@@ -40,13 +44,16 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mapping", metavar="FILE", help="renames the input's relation labels")
 
 
-def add_first_pass_option(parser: argparse.ArgumentParser) -> None:
+def add_linking_options(parser: argparse.ArgumentParser) -> None:
+    """For the commands that resolve, so that `explain` can account for any run of `resolve`."""
     parser.add_argument(
         "--first-pass",
         choices=("model", "given"),
         default="model",
         help="given takes the input's chains, from another system, and applies the rules on top",
     )
+    parser.add_argument("--no-rescore", action="store_true", help="stop after the first pass")
+    parser.add_argument("--threshold", type=float, help="the score that a link must pass, 0 to 1")
 
 
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
@@ -73,4 +80,6 @@ def resolver_of(args: argparse.Namespace, **options: Any) -> "Resolver":
         name: getattr(args, name) for name in ("lang", "rules", "mentions", "relations", "mapping")
     }
     shared["first_pass"] = "given" if given else "model"
+    shared["rescore"] = not getattr(args, "no_rescore", False)
+    shared["threshold"] = getattr(args, "threshold", None)
     return load(args.model, **(shared | options))

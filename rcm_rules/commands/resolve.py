@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rcm_rules import formats, output
 from rcm_rules.commands.console import progress_bars
-from rcm_rules.commands.engines import add_engine_options, add_first_pass_option, resolver_of
+from rcm_rules.commands.engines import add_engine_options, add_linking_options, resolver_of
 from rcm_rules.commands.inputs import Inputs, add_input_options, add_output_options, report_losses
 from rcm_rules.document import Record
 from rcm_rules.errors import RcmError
@@ -26,9 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_output_options(parser)
     parser.epilog = f"--to also takes the views {', '.join(output.VIEWS)}."
     add_engine_options(parser)
-    add_first_pass_option(parser)
-    parser.add_argument("--no-rescore", action="store_true", help="stop after the first pass")
-    parser.add_argument("--threshold", type=float, help="the score that a link must pass, 0 to 1")
+    add_linking_options(parser)
     parser.add_argument(
         "--known", type=Path, metavar="FILE", help="your entities (id, type, aliases), to identify"
     )
@@ -36,9 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target = _format(args)
-    resolver = resolver_of(
-        args, rescore=not args.no_rescore, threshold=args.threshold, known=args.known
-    )
+    resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
     results = resolver.pipe(_usable(inputs.read(args.inputs), resolver.engine, inputs))
     with progress_bars() as bars:
