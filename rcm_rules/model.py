@@ -17,6 +17,7 @@ from rcm_rules.relations.mapping import LabelMapping, Target
 from rcm_rules.relations.protocols import RelationTagger
 from rcm_rules.rescoring.rescorer import Rescorer, RuleWeights
 from rcm_rules.resources import MODELS
+from rcm_rules.search.antecedents import SEARCHES, Search
 from rcm_rules.storage import load_part, save_part
 
 
@@ -34,7 +35,7 @@ class Model:
     threshold: float = 0.0  # in log-odds
     symmetric: list[str] = field(default_factory=list)  # relation labels
     mapping: Mapping[str, Target] = field(default_factory=dict)
-    # The optional parts that the folder holds: rules, tagger, front-end, rescorer.
+    # The optional parts that the folder holds: rules, tagger, front-end, rescorer, tournament.
     parts: list[str] = field(default_factory=list)
     # By fingerprint, the fold of each training document.
     seen: Mapping[str, int] = field(default_factory=dict)
@@ -82,6 +83,14 @@ class Model:
     @cached_property
     def first_pass(self) -> FirstPass:
         return load_first_pass(self.folder)
+
+    @cached_property
+    def search(self) -> Search:
+        if "tournament" not in self.parts:
+            return SEARCHES[self.recipe.search]
+        from rcm_rules.search.tournament import Tournament
+
+        return Tournament.load(self.folder)
 
     @cached_property
     def tagger(self) -> RelationTagger | None:

@@ -31,7 +31,7 @@ class Recipe:
     without: list[str]
     epochs: float
     train_on: list[str]
-    search: Literal["best_first", "closest_first"]
+    search: Literal["best_first", "closest_first", "tournament"]
     drop_harmful_heuristics: bool
     relation_tagger: Literal["default", "knn"]
     ontology: str | None

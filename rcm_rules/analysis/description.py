@@ -10,6 +10,7 @@ from rcm_rules.analysis.heads import head_token, token_range
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
 from rcm_rules.analysis.pieces import pieces
 from rcm_rules.analysis.speech import find_speech
+from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.document import Document, Mention
 from rcm_rules.relations.types import category
 
@@ -27,6 +28,7 @@ _ROLES = {
     "appos": "apposition",
     "conj": "conjunct",
 }
+_SALIENCE = {"nsubj": 1, "csubj": 1, "iobj": 2, "obj": 3}
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X"})
 _MODIFYING = frozenset({"amod", "compound", "nmod", "nummod"})
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
@@ -89,6 +91,15 @@ class Description(NamedTuple):
     speaker_token: int
     appositive_of: int
     predicate_of: int
+    clause: int  # the head of its clause
+    grandparent_token: int
+    salience: int
+    # For languages that omit subjects; attributes/omission.py reads them.
+    ending: str = ""
+    frame: str = ""
+    governor_ending: str = ""
+    noun_class: int = 0
+    preferences: tuple[int, ...] = ()  # of a predicate, for each noun class as its subject
 
 
 class Describer:
@@ -124,7 +135,7 @@ class Describer:
         for mention in mentions:
             open_ends = [end for end in open_ends if end > mention.start]
             rows.append(self.row(mention, len(open_ends)))
-            open_ends += [] if mention.stands_for else [mention.end]
+            open_ends += [mention.end] if rows[-1].referring else []
         return rows
 
     def row(self, mention: Mention, depth: int) -> Description:
@@ -139,7 +150,7 @@ class Describer:
         kind, broad = mention.kind or "nominal", category(mention.type)
         coordinated = any(base[i] == "conj" and i >= name.stop for i in inside)
         # "he and his wife" is headed by a pronoun, but is none.
-        kind = "nominal" if coordinated else kind
+        kind = "nominal" if coordinated and kind != ZERO else kind
         name_words = self.name_words(mention, name, kind)
         traits = self.traits(head, inside, kind, broad, name_words, coordinated)
         text = " ".join(self.text[mention.start : mention.end].lower().split())
@@ -181,7 +192,7 @@ class Describer:
             any(i >= name.stop and base[i] in ("nmod", "acl") for i in inside),
             parent < 0 or self.parent[parent] < 0,
             not mention.stands_for,
-            not mention.stands_for,
+            not mention.stands_for and kind != ZERO,
             last - first,
             depth,
             sentence,
@@ -197,7 +208,18 @@ class Describer:
             speaker,
             parent if base[head] == "appos" else -1,
             predicate_of,
+            self.clause(head),
+            self.parent[parent] if parent >= 0 else -1,
+            _SALIENCE.get(base[head], 4),
         )
+
+    def clause(self, token: int) -> int:
+        """The nearest word at or above the token that has a subject, or else the root."""
+        for _ in range(32):  # given syntax may hold a cycle
+            if token in self.subject or self.parent[token] < 0:
+                break
+            token = self.parent[token]
+        return token
 
     def name_words(self, mention: Mention, name: range, kind: str) -> list[str]:
         if mention.stands_for:

@@ -21,6 +21,8 @@ class Language:
     code: str
     analyser: Analyser
     lexicon: Lexicon
+    # Its analyser finds `Document.zeros` where they are None, and the engine resolves them.
+    omits_subjects: bool = False
 
     def describe(self, document: Document, mentions: Sequence[Mention]) -> list[Description]:
         """One description for each of the document's mentions, which come in text order."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rcm_rules.pairs.columns import distinct, pack, ranges
+from rcm_rules.analysis.zeros import ZERO
+from rcm_rules.pairs.columns import distinct, pack, ranges, run_starts, unpack
 from rcm_rules.pairs.mentions import MentionTable
 
 Keyed = tuple[np.ndarray, np.ndarray]  # mentions, and a key for each
@@ -29,7 +30,8 @@ def unkeyed(chosen: np.ndarray) -> Keyed:
 
 def candidates(table: MentionTable, window: int) -> np.ndarray:
     """The `window` nearest mentions, and the nearest few that resemble the anaphor."""
-    asking, offering = table["anaphoric"], table["referring"]
+    zero = table.equals("kind", ZERO)
+    asking, offering = table["anaphoric"] & ~zero, table["referring"]
     name, pronoun = table.equals("kind", "name"), table.equals("kind", "pronoun")
 
     def keyed(column: str, chosen: np.ndarray) -> Keyed:
@@ -53,4 +55,21 @@ def candidates(table: MentionTable, window: int) -> np.ndarray:
         (keyed("category", offering & name), keyed("category", asking), 4),
         (keyed("category", offering & ~pronoun), keyed("category", asking & ~pronoun), 5),
     ]
-    return distinct(np.concatenate([nearest(table, *search) for search in searches]))
+    found = [nearest(table, *search) for search in searches]
+    if zero.any():
+        found.append(_for_zeros(table, zero, window))
+    return distinct(np.concatenate(found))
+
+
+def _for_zeros(table: MentionTable, zero: np.ndarray, window: int) -> np.ndarray:
+    """An omitted subject has no words to resemble, but topics and subjects stay salient."""
+    offering, salience = table["referring"], table["salience"]
+    topics = np.flatnonzero(offering & (salience == 0))
+    opening = np.zeros(len(table), bool)
+    opening[topics[run_starts(table["document"][topics])]] = True
+    pools = [(offering, window), (opening, 1)]
+    pools += [(offering & (salience == slot), count) for slot, count in enumerate((6, 4, 1, 1))]
+    keys = np.concatenate([nearest(table, unkeyed(p), unkeyed(zero), count) for p, count in pools])
+    # The noun before a copula starts before its own predicate.
+    anaphor, antecedent = unpack(keys)
+    return keys[table["last"][antecedent] <= table["first"][anaphor]]

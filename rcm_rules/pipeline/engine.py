@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rcm_rules.analysis.zeros import zero_mentions
 from rcm_rules.document import Chains, Document, Relation
 from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import load
@@ -23,7 +24,6 @@ from rcm_rules.pairs.table import Beliefs, PairTable
 from rcm_rules.pipeline.preparation import Options, prepare
 from rcm_rules.relations.ontology import Ontology
 from rcm_rules.rescoring.rescorer import rescored
-from rcm_rules.search.antecedents import SEARCHES
 from rcm_rules.search.linking import Linker, Links
 from rcm_rules.search.verdicts import winners
 
@@ -62,8 +62,11 @@ class Engine:
         self.all_layers: list[Sequence[Source]] = [model.rule_files, *layers]
         self.ruleset = load(self.all_layers)
         self.compiler = Compiler(self.ruleset)
-        self.linker = Linker(SEARCHES[model.recipe.search], model.threshold)
         self._folds: dict[int | None, Model] = {None: model}
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.model.search, self.model.threshold)
 
     def under(self, sources: Sequence[Source]) -> "Engine":
         """The same engine with one more layer of rules."""
@@ -77,6 +80,10 @@ class Engine:
             else d
             for d in prepared
         ]
+        if self.model.language.omits_subjects:
+            documents = [
+                replace(d, mentions=[*(d.mentions or ()), *zero_mentions(d)]) for d in documents
+            ]
         mentions = MentionTable.of(documents, self.model.language)
         return PairTable.of(mentions, candidates(mentions, self.model.recipe.window))
 

@@ -66,9 +66,10 @@ def prepare(documents: Sequence[Document], model: Model, options: Options) -> li
             raise RcmError(fault)
     find = [options.mentions == "found" or document.mentions is None for document in documents]
     blank: list[Mention] | None = [] if any(find) and model.finder else None
-    analysed = model.language.analyser.analyse(
-        [replace(d, mentions=blank) if f else d for d, f in zip(documents, find, strict=True)]
-    )
+    bare = [replace(d, mentions=blank) if f else d for d, f in zip(documents, find, strict=True)]
+    if options.mentions == "found" and model.language.omits_subjects:
+        bare = [replace(document, zeros=None) for document in bare]
+    analysed = model.language.analyser.analyse(bare)
     if blank is not None and model.finder:
         found = iter(model.finder.find([d for d, f in zip(analysed, find, strict=True) if f]))
         analysed = [

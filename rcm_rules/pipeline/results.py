@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.document import Chains, Document, Link, Mention, Reason, Record, Relation
 from rcm_rules.output.entities import describe
 from rcm_rules.output.known import KnownEntities
@@ -35,12 +36,18 @@ def records(
         chains = Chains()
         names: dict[int, str] = {}
         for row in rows:
-            if (mention := table.mentions[row].id) in shown:
-                chains.entity[mention] = names.setdefault(entity[row], f"e{len(names)}")
-                if row in made:
-                    chains.links[mention] = made[row]
-                if row in rejected:
-                    chains.rejected[mention] = rejected[row]
+            mention = table.mentions[row]
+            if mention.id in shown:
+                chains.entity[mention.id] = names.setdefault(entity[row], f"e{len(names)}")
+            elif mention.kind == ZERO:
+                link = made.get(row)
+                chains.zeros[mention.start, mention.end] = link.antecedent if link else None
+            else:
+                continue
+            if row in made:
+                chains.links[mention.id] = made[row]
+            if row in rejected:
+                chains.rejected[mention.id] = rejected[row]
         chains.entities = describe(document, chains.entity, known)
         yield Record(document, chains)
 
@@ -49,7 +56,7 @@ def _shown(
     given: Document, analysed: Document, relations: Sequence[Relation], options: Options
 ) -> Document:
     """The document with the mentions and relations that belong in the output."""
-    mentions: list[Mention] = analysed.mentions or []
+    mentions: list[Mention] = [m for m in analysed.mentions or () if m.kind != ZERO]
     if given.mentions is not None and options.mentions != "found":
         # Exactly the given mentions come back, so a relation to a mere modifier cannot.
         ids = {mention.id for mention in given.mentions}

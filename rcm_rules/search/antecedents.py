@@ -1,4 +1,4 @@
-"""The antecedent searches that a recipe can choose. Each gives at most one row an anaphor."""
+"""The antecedent searches that need no training. Each gives at most one row an anaphor."""
 
 from collections.abc import Callable
 

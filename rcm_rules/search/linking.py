@@ -43,6 +43,8 @@ class Linker:
             (ruling for ruling in decided if ruling.rule.positive),
             key=lambda ruling: (-ruling.rank, ruling.anaphor, -ruling.antecedent),
         ):
+            if anaphor in forced and not pairs.mentions["referring"][anaphor]:
+                continue  # an omitted subject has one antecedent, and joins no two entities
             if clusters.merge(anaphor, antecedent, rank) and anaphor not in forced:
                 forced[anaphor] = antecedent
         antecedents = np.full(len(pairs.mentions), -1)
@@ -61,6 +63,7 @@ class Linker:
             if rule.heuristic and rule.positive
         ]
         rows = joined(sure)
+        rows = rows[pairs.mentions["referring"][pairs.anaphor[rows]]]
         _merge(clusters, pairs, log_odds, rows[~np.isin(pairs.anaphor[rows], list(forced))])
         _attach_modifiers(pairs.mentions, clusters)
         return Links(antecedents, clusters.entities(), decided)

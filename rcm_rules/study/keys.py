@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rcm_rules.analysis.counterparts import counterparts, head_offsets
-from rcm_rules.document import Document, Record
+from rcm_rules.analysis.zeros import ZERO
+from rcm_rules.document import Document, Mention, Record
 from rcm_rules.pairs.mentions import MentionTable
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.scoring.alignment import align
@@ -21,7 +22,7 @@ UNKNOWN = -1
 class Key:
     # By mention: a number within its document, or UNKNOWN. One beyond `sizes` is not in the key.
     entity: np.ndarray
-    sizes: list[list[int]]  # by document: each entity's mentions, whether we have them or not
+    sizes: list[list[int]]  # by document: each entity's mentions and zeros, found by us or not
 
     @classmethod
     def of(cls, table: MentionTable, records: Sequence[Record], same_mentions: bool) -> "Key":
@@ -29,16 +30,22 @@ class Key:
         entity, sizes = [], []
         for record, document, rows in zip(records, table.documents, table.rows(), strict=True):
             chains = record.chains.entity
-            counts = Counter(chains.values())
+            omitted = [m for m in document.mentions or () if m.kind == ZERO]
+            answers = record.chains.zeros.values() if omitted else ()
+            counts = Counter([*chains.values(), *(chains[a] for a in answers if a in chains)])
             number = {name: i for i, name in enumerate(counts)}
             theirs = chains if same_mentions else _matched(record, document)
             # Where the key is complete, a mention that it lacks corefers with nothing.
             listed = record.document.mentions or ()
             complete = not same_mentions and len(chains) == len(listed) > 0
+            subjects = _subjects(record, document, omitted) if omitted else {}
             for place, row in enumerate(rows, len(number)):
                 mention = table.mentions[row]
-                lone = place if complete and not mention.stands_for else UNKNOWN
-                entity.append(number[theirs[mention.id]] if mention.id in theirs else lone)
+                if mention.kind == ZERO:
+                    name, judged = subjects.get(mention.id), mention.id in subjects
+                else:
+                    name, judged = theirs.get(mention.id), complete and not mention.stands_for
+                entity.append(number[name] if name is not None else place if judged else UNKNOWN)
             sizes.append(list(counts.values()))
         return cls(np.array(entity, np.int32), sizes)
 
@@ -65,6 +72,24 @@ def _count(sizes: list[int], cells: list[tuple[int, int]]) -> list[Counts]:
     return [found.get(row, (0, 0, 0, 0)) for row in ROWS]
 
 
+def _subjects(key: Record, document: Document, zeros: list[Mention]) -> dict[str, str | None]:
+    """The entity of each of our zeros that the key judges; None if it has no antecedent."""
+    answers, entities = key.chains.zeros, key.chains.entity
+    if key.document.zeros is None and not answers:
+        return {}
+    shift = align(document, key.document, [])
+    predicates = [*(key.document.zeros or ()), *answers]
+    covering = {at: span for span in predicates for at in range(*shift(span))}
+    subjects: dict[str, str | None] = {}
+    for zero in zeros:
+        span = next(filter(None, map(covering.get, range(zero.start, zero.end))), None)
+        if span is None or answers.get(span, "") is None:
+            subjects[zero.id] = None
+        elif (antecedent := answers.get(span)) in entities:
+            subjects[zero.id] = entities[antecedent]
+    return subjects
+
+
 def _matched(key: Record, document: Document) -> dict[str, str]:
     """The key's entity for each of our mentions that it has."""
     shift = align(document, key.document, [])
@@ -79,8 +104,10 @@ def _matched(key: Record, document: Document) -> dict[str, str]:
         heads = [shift((at, at + 1))[0] for at in head_offsets(known, key.document)]
     else:
         heads = head_offsets(moved, document)
+    overt = [mention for mention in document.mentions or () if mention.kind != ZERO]
+    matched = counterparts(moved, heads, replace(document, mentions=overt))
     found: dict[str, str] = {}
-    for theirs, ours in zip(moved, counterparts(moved, heads, document), strict=True):
+    for theirs, ours in zip(moved, matched, strict=True):
         if ours and (ours.id not in found or (ours.start, ours.end) == (theirs.start, theirs.end)):
             found[ours.id] = key.chains.entity[theirs.id]
     return found

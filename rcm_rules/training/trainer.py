@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rcm_rules.attributes import omission
 from rcm_rules.document import Record
 from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.loading import shipped as shipped_rules
@@ -86,6 +87,8 @@ def train(
         model = Model(folder, lang, recipe, parts=["rules"], seen=_folds(corpus, recipe))
         lessons = list(_lessons(model, corpus, progress))
         batches = _train_first_pass(model, lessons, start, progress)
+        if recipe.search == "tournament":
+            _train_tournament(model, batches)
         mentions = sum(len(record.document.mentions or ()) for record in corpus)
         unlabelled = sum(not record.chains.entity for record in corpus)
         summary = Summary(
@@ -127,12 +130,28 @@ def _lessons(model: Model, corpus: Sequence[Record], progress: Progress) -> Iter
         progress("pairing mentions", done, len(groups))
 
 
+def unseen_attributes(model: Model) -> list[str]:
+    """Those that the recipe leaves out, and those for omitted subjects if the language has none."""
+    return [*model.recipe.without, *(() if model.language.omits_subjects else omission.NAMES)]
+
+
+def _train_tournament(model: Model, batches: Sequence[Batch]) -> None:
+    from rcm_rules.search.tournament_training import Contest, train_tournament
+
+    contests = [
+        Contest(b.scored.pairs, b.key.truth(b.scored.pairs), b.scored.model_log_odds)
+        for b in batches
+    ]
+    train_tournament(contests, unseen_attributes(model)).save(model.folder)
+    model.parts.append("tournament")
+
+
 def _train_first_pass(
     model: Model, lessons: Sequence[Lesson], start: Model | None, progress: Progress
 ) -> list[Batch]:
     """Save a first pass without each fold and one with all. Returns the out-of-fold scores."""
     recipe, tables = model.recipe, [lesson.pairs.mentions for lesson in lessons]
-    features = Features.fit(tables, recipe.without)
+    features = Features.fit(tables, unseen_attributes(model))
     learn = MODELS[recipe.first_pass].train
     if start and isinstance(earlier := start.first_pass, Ranker):
         if same_language := start.lang == model.lang:

@@ -6,7 +6,7 @@ first_pass: ranker          # or maxent: one model each for names, nominals and 
 without: []                 # attributes that the first pass may not see
 epochs: 6                   # of the ranker
 train_on: [given]           # add `found` to learn from the analyser's own mentions too
-search: best_first          # or closest_first
+search: best_first          # or closest_first, or tournament: candidates meet two at a time
 drop_harmful_heuristics: true
 relation_tagger: default    # or knn: the paper's; a corpus with relations trains its own
 ontology: null              # a name or a file, for relation labels that are symmetric
