@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rcm_rules.document import Document, Entity, Link, Mention, Record, Relation
-from rcm_rules.dsl.imports import rule_files
+from rcm_rules.dsl.imports import Source, rule_files
+from rcm_rules.dsl.syntax import RuleFile
 from rcm_rules.errors import RcmError
 from rcm_rules.formats import jsonl
 from rcm_rules.formats.words import joined
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rcm_rules.workbench.questions import Selector
 
 Input = str | Sequence[Sequence[str]] | Sequence[str] | Mapping[str, Any] | Document | Record
+Rules = str | Path | RuleFile  # a file, a folder, or what `dsl.parser.parse` returns
 
 
 @dataclass(slots=True)
@@ -180,7 +182,7 @@ def load(
     model: str | Path | None = None,
     *,
     lang: str | None = None,
-    rules: str | Path | Iterable[str | Path] = (),
+    rules: Rules | Iterable[Rules] = (),
     known: str | Path | KnownEntities | None = None,
     mapping: str | Path | None = None,
     mentions: Literal["auto", "given", "found"] = "auto",
@@ -197,6 +199,8 @@ def load(
         loaded = replace(loaded, threshold=logit(threshold))
     renaming = load_mapping(mapping) if mapping else None
     options = Options(mentions, relations, first_pass, rescore, renaming)
-    files = [Path(rules)] if isinstance(rules, str | Path) else [Path(path) for path in rules]
+    sources: list[Source] = []
+    for source in [rules] if isinstance(rules, Rules) else rules:
+        sources += [source] if isinstance(source, RuleFile) else rule_files([Path(source)])
     listed = KnownEntities.load(known) if isinstance(known, str | Path) else known
-    return Resolver(Engine(loaded, [rule_files(files)], options), listed)
+    return Resolver(Engine(loaded, [sources], options), listed)
