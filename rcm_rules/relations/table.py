@@ -38,8 +38,8 @@ class Table:
             raise RcmError(Diagnostic(message, str(path), *place)) from None
 
     def fault(self, node: yaml.Node | None, message: str, hint: str | None = None) -> None:
-        place = (node.start_mark.line + 1, node.start_mark.column + 1) if node else (1, None)
-        self.faults.append(Diagnostic(message, str(self.path), *place, hint=hint))
+        line, column = (node.start_mark.line + 1, node.start_mark.column + 1) if node else (1, None)
+        self.faults.append(Diagnostic(message, str(self.path), line, column, hint=hint))
 
     def check(self) -> None:
         if self.faults:

@@ -37,6 +37,11 @@ def relations(text, tagger=None):
         ("He earned a degree from Yale University.", "He Member-of-Group Yale University"),
         ("He left Yale University, where he studied law.", "he Member-of-Group Yale University"),
         ("It snowed in Portland, Oregon, last week.", "Portland Part-Whole Oregon"),
+        ("Bush campaign officials decided to leave.", "officials Employ-Staff campaign"),
+        (
+            "Assad met Sunday with Egyptian President Hosni Mubarak in talks on Mideast peace.",
+            "Hosni Mubarak Employ-Executive Egypt",
+        ),
         ("The director general of the agency resigned.", "general Employ-Executive agency"),
     ],
 )
@@ -59,7 +64,7 @@ def test_no_relation_is_found(text):
 
 
 def test_a_possessor_skips_the_modifiers_of_its_noun():
-    assert relations("He met his Turkish counterpart.") <= {
+    assert relations("He met his Turkish counterpart.") == {
         "counterpart Citizen-or-Resident Turkey",
         "counterpart Business his",
     }

@@ -13,10 +13,17 @@ from rcm_rules.document import Document, Mention, Tokens
 # Below a half, since a missed mention breaks a chain and a spurious one mostly stays alone.
 _THRESHOLD = 0.4
 _OUTER_THRESHOLD = 0.5
+# A proper noun that is an argument nearly always heads a mention, whatever the network doubts.
+_NAME_THRESHOLD = 0.02
+_ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "obl", "obl:agent", "nmod", "nmod:poss"})
 
 
 def find_mentions(text: str, tokens: Tokens, parse: Parse, types: Sequence[str]) -> list[Mention]:
-    inner = np.flatnonzero(1 - parse.mentions[:, 0] > _THRESHOLD)
+    assert tokens.upos and tokens.deprel
+    named = [
+        u == "PROPN" and d in _ARGUMENTS for u, d in zip(tokens.upos, tokens.deprel, strict=True)
+    ]
+    inner = np.flatnonzero(1 - parse.mentions[:, 0] > np.where(named, _NAME_THRESHOLD, _THRESHOLD))
     outer = np.flatnonzero(parse.mentions[:, 2] > _OUTER_THRESHOLD)
     heads = np.concatenate([inner, outer])
     ranges = heads[:, None] + np.concatenate(
@@ -28,7 +35,8 @@ def find_mentions(text: str, tokens: Tokens, parse: Parse, types: Sequence[str])
         heads[surest_first].tolist(), ranges[surest_first].tolist(), strict=True
     ):
         head_of.setdefault((first, -last), head)
-    mentions, found_heads = [], []
+    mentions: list[Mention] = []
+    found_heads = []
     for (first, last), head in _nested(head_of):
         start, end, kind = tokens.start[first], tokens.end[last], kind_of(tokens, head)
         span = head_span(tokens, head, kind, start, end)

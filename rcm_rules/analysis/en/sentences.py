@@ -98,7 +98,7 @@ class Segmenter:
 
 
 def _numbered(words: Sequence[str], gaps: np.ndarray, scores: np.ndarray) -> list[int]:
-    for i in np.flatnonzero((scores > 0) & (gaps == Gap.NOTHING)):
+    for i in np.flatnonzero((scores > 0) & (gaps == Gap.NOTHING)).tolist():
         if words[i - 1][-1] not in _STOPS:
             scores[i] = 0
     opens = (scores > 0) | (gaps == Gap.PARAGRAPH)

@@ -105,7 +105,7 @@ class Chunker(NamedTuple):
         return cls(*(Maxent.from_arrays(settings[name], arrays, name) for name in cls._fields))
 
     def phrases(self, tokens: Tokens, names: list[Chunk], pronouns: list[int]) -> list[Phrase]:
-        """The nominals outside the names, the names with their articles and titles, and pronouns."""
+        """Nominals outside the names, the names with their articles and titles, and pronouns."""
         context = Context(tokens)
         named = {token for name in names for token in range(name.first, name.stop)}
         free = [token for token in context.candidates() if token not in named]

@@ -69,6 +69,9 @@ def _name_ending(parse: Parse, last: int) -> list[Argument]:
 
 
 def _arguments(parse: Parse, token: int) -> list[Argument]:
+    # "Orrin is a firm based in Lyon", where the given mentions are only the names
+    if token not in parse.at and (classes := lexicon().nouns.get(parse.lemma[token])):
+        return bearers(parse, token, classes) + parse.conjuncts(token)
     return [
         one for noun in parse.conjuncts(token) for one in bearers(parse, noun.head, noun.classes)
     ]

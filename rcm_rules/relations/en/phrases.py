@@ -22,6 +22,12 @@ def phrase_relations(parse: Parse) -> Iterator[Found]:
         links = list(_after(parse, head, classes))
         if before := link_before(parse, head, classes):
             links.append(before)
+            # An adjective leaves room for a possessor: "his Turkish counterpart".
+            adjective = before[1]
+            if parse.upos[adjective.last] == "ADJ" and (
+                owner := _possessor(parse, adjective.first - 1, classes)
+            ):
+                links.append(owner)
         if not links:
             continue
         for bearer in bearers(parse, head, classes):
@@ -41,13 +47,13 @@ def _relates_within_name(classes: Classes, partner: Argument) -> bool:
 
 
 def heads(parse: Parse) -> dict[int, Classes]:
-    """The heads of mentions, and the words for roles, which may be mere titles."""
+    """The heads of mentions, and the words for roles and parts, which may only describe one."""
     nouns, upos = lexicon().nouns, parse.upos
     found = {
         token: parse.refined(token, nouns[lemma])
         for token, lemma in enumerate(parse.lemma)
         if lemma in nouns
-        and (nouns[lemma][1] == "person" or nouns[lemma][0] == "seat")
+        and (nouns[lemma][1] == "person" or nouns[lemma][0] in ("seat", "unit"))
         and (upos[token] in ("NOUN", "PROPN") or _taken_for_adjective(parse, token))
     }
     for token, argument in parse.at.items():
@@ -75,14 +81,8 @@ def link_before(parse: Parse, head: int, classes: Classes) -> Link | None:
     owned = parse.deprel[head] != "compound" or _is_role(classes)
     token = head - 1
     while token >= max(head - _REACH, 0) and parse.sentence[token] == parse.sentence[head]:
-        if word[token] in _POSSESSIVE_MARKS:
-            return (
-                _link(classes, "poss", ending.get(token) or ending.get(token - 1))
-                if owned
-                else None
-            )
-        if word[token].lower() in _POSSESSIVES:
-            return _link(classes, "poss", ending.get(token)) if owned else None
+        if word[token] in _POSSESSIVE_MARKS or word[token].lower() in _POSSESSIVES:
+            return _possessor(parse, token, classes) if owned else None
         if upos[token] not in _BEFORE_NOUN and parse.deprel[token] != "amod" and word[token] != "-":
             break
         partner = ending.get(token)
@@ -95,6 +95,14 @@ def link_before(parse: Parse, head: int, classes: Classes) -> Link | None:
     return None
 
 
+def _possessor(parse: Parse, token: int, classes: Classes) -> Link | None:
+    """The link to a possessor that ends at this token."""
+    word, owner = parse.word[token].lower(), parse.ending.get(token)
+    if word in _POSSESSIVE_MARKS:
+        return _link(classes, "poss", owner or parse.ending.get(token - 1))
+    return _link(classes, "poss", owner) if word in _POSSESSIVES else None
+
+
 def _may_modify(parse: Parse, partner: Argument, head: int) -> bool:
     if parse.word[partner.last].lower() in lexicon().words["portfolio"]:
         return False
@@ -104,7 +112,8 @@ def _may_modify(parse: Parse, partner: Argument, head: int) -> bool:
         return False  # "the airline Orrin" is one thing
     # "In Lyon officials met": Lyon has a part of its own in the clause.
     apart = parse.deprel[partner.head] in ("obl", "nmod", "obj", "nsubj")
-    return not apart or parse.parent[head] == partner.head
+    inside = head in parse.at and parse.at[head].first <= partner.first
+    return not apart or inside or parse.parent[head] == partner.head
 
 
 def _is_role(classes: Classes) -> bool:
@@ -148,7 +157,7 @@ def _after(parse: Parse, head: int, classes: Classes) -> Iterator[Link]:
 
 
 def _taken(parse: Parse, head: int, classes: Classes) -> int | None:
-    """The noun of the phrase right after the head, if it belongs there wherever the parser hung it."""
+    """The noun of the next phrase, if it belongs to the head wherever the parser hung it."""
     case = head + 1
     if case == len(parse.upos) or parse.upos[case] != "ADP" or parse.parent[case] < case:
         return None
