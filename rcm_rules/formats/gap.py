@@ -54,7 +54,8 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
     for role, kind in _KINDS.items():
         if (span := _span(row, role, text)) is None:
             words, offset = row[role.lower()][:40], row[f"{role.lower()}-offset"][:20]
-            raise source.fault(f'{role} is "{words}", which is not at offset "{offset}"', number)
+            message = f'{role} is "{words}", which is not at offset "{offset}"'
+            raise source.fault(message, number, "offsets count the characters of Text from 0")
         spans[role] = span
         found.append(Found(Mention(role, *span, kind=kind), _entity(source, row, role, number)))
     id = row.get("id") or source.default_id(index)

@@ -14,7 +14,7 @@ from rcm_rules.formats.words import guess_sentences
 
 Parse = Callable[[Any, str], Record]  # takes an object, and the id to use if it has none
 
-_NAMES = {str: "a string", list: "a list", dict: "an object"}
+_NAMES: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
 # An array of documents, or an object laid out over many lines.
 _ONE_VALUE = re.compile(r'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]\s*")')
 _BETWEEN = re.compile(r"[\s,\[\]]*")

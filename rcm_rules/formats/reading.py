@@ -16,7 +16,7 @@ from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
 from rcm_rules.formats.source import MAX_TEXT, Result, Source, Warn
 
-_ABOUT_THE_FOLDER = re.compile(r"(?i)(readme|licen[cs]e|copying)(\.(txt|md|rst))?|\w+\.conf")
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(readme|licen[cs]es?|copying)(\.(txt|md|rst))?|\w+\.conf")
 # A text beside its standoff annotations is read through them.
 _STANDOFF = {".txt": ".ann", ".sgm": ".apf.xml"}
 

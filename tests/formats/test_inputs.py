@@ -89,7 +89,15 @@ def test_documents_that_straddle_the_buffer_read_the_same(samples, monkeypatch):
 
 
 def test_a_folder_is_read_in_order_and_says_what_it_skips(save, rcm, tmp_path):
-    for name in "b.txt", "a/z.TXT", "README.md", ".hidden.txt", "photo.png", "c.txt":
+    for name in (
+        "b.txt",
+        "a/z.TXT",
+        "README.md",
+        "licences/a.txt",
+        ".hidden.txt",
+        "photo.png",
+        "c.txt",
+    ):
         save(name, "Ina")
     save("c.ann", "T1\tPER 0 3\tIna\n")
     (tmp_path / "a/loop").symlink_to(tmp_path)

@@ -27,10 +27,17 @@ def test_a_resolved_record_survives_saving_and_reloading(tmp_path):
         entities=[Entity("e0", "Ina", "PER", ("I.",), "Q1"), Entity("e1", "a kiln", None)],
         zeros={(20, 25): None, (30, 35): "m2"},
     )
-    assert not formats.write([Record(document, chains)], path := tmp_path / "out.jsonl")
+    path = tmp_path / "out.jsonl"
+    assert not formats.write([Record(document, chains)], path)
     assert len(path.read_text("utf-8").splitlines()) == 1
     document.path, document.line = str(path), 1
     assert list(formats.read(path)) == [Record(document, chains)]
+
+
+def test_the_resolvers_output_is_unchanged_by_reading_and_writing(rcm, save):
+    resolved = rcm("resolve", save("a.txt", "Ina has a kiln. She fires it.")).out
+    assert json.loads(resolved)["entities"]
+    assert rcm("convert", save("a.jsonl", resolved)) == (0, resolved, "")
 
 
 @pytest.mark.parametrize(

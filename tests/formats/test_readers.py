@@ -28,13 +28,12 @@ def relations(record):
 
 
 @pytest.mark.parametrize(
-    "name",
-    "rcm.jsonl e2e.jsonl fastcoref.jsonl dygie.json brat.ann muc.sgml ontonotes.conll "
-    "corefud.conllu".split(),
+    "stem", ["rcm", "e2e", "fastcoref", "dygie", "brat", "muc", "ontonotes", "corefud"]
 )
-def test_the_same_chains_come_from_a_file_and_from_stdin(name, samples, save):
+def test_the_suffix_or_else_the_content_tells_the_format(stem, samples, save):
+    name = min(samples.glob(f"{stem}.*")).name
     assert chains(next(formats.read(samples / name))) == CAFE
-    if name != "brat.ann":  # with no suffix, as on stdin, the content tells the format
+    if name != "brat.ann":  # which needs its text beside it
         assert chains(next(formats.read(save("unnamed", (samples / name).read_bytes())))) == CAFE
 
 
