@@ -4,17 +4,12 @@ import argparse
 from pathlib import Path
 
 from rcm_rules.commands.console import note, progress_bars
-from rcm_rules.commands.engines import (
-    add_corpus_options,
-    add_engine_options,
-    resolver_of,
-    responses_of,
-)
-from rcm_rules.commands.inputs import Inputs, add_input_options
+from rcm_rules.commands.engines import resolver_of
+from rcm_rules.commands.inputs import Inputs
+from rcm_rules.commands.studies import add_judgments_option, add_study_options, study_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_corpus_options(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -23,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.rcm",
         help="its mined rules are refreshed, and all else in it is kept",
     )
-    add_input_options(parser)
-    add_engine_options(parser)
+    add_study_options(parser)
+    add_judgments_option(parser)
     parser.add_argument("--recipe", help="what a rule must reach: default, paper or a YAML file")
     parser.add_argument(
         "--rejected", action="store_true", help="list what was turned down, and why"
@@ -43,8 +38,8 @@ def run(args: argparse.Namespace) -> int:
             args.output,
             resolver,
             recipe=args.recipe,
-            responses=responses_of(args, inputs),
             progress=progress,
+            **study_options(args, inputs),
         )
     for line in [*(report.rejected if args.rejected else ()), *report.changes]:
         note(str(line))

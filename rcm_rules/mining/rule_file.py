@@ -16,8 +16,11 @@ from rcm_rules.pipeline.engine import Engine
 from rcm_rules.progress import Progress, silent
 from rcm_rules.recipe import load_recipe
 from rcm_rules.resolver import Resolver, load
+from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import gather, listed, require_labels
-from rcm_rules.study.study import Study
+from rcm_rules.study.judged import study_of
+from rcm_rules.study.judgments import Judgments
+from rcm_rules.study.provenance import stamped
 
 HEADER = """\
 # `rcm mine` refreshes the rules that say `from`. It keeps comments and all other statements.
@@ -40,25 +43,34 @@ def mine(
     *,
     recipe: str | Path | None = None,
     responses: Iterable[Record] | None = None,
+    judgments: Judgments | None = None,
+    cache: Cache | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """Mine a labelled corpus for rules to lay over a resolver's, and write them to `path`."""
+    """Mine a labelled corpus for rules to lay over a resolver's, and write them to `path`.
+
+    `judgments` take the place of the corpus's own key.
+    """
     path = Path(path)
     base = (resolver or load(first_pass="model" if responses is None else "given")).engine
     standards = load_recipe(recipe) if recipe else base.model.recipe
     text = files.read_text(path) if path.exists() else HEADER
     engine = _without_mined(base, text, path)
     corpus = listed(records)
-    require_labels(corpus)
-    study = Study(engine, gather(corpus, engine, responses, progress))
+    if judgments is None:
+        require_labels(corpus)
+    else:
+        # Judged pairs are mostly a rule's own firings, so they tell nothing of its base rate.
+        standards = replace(standards, beat_base_rate=False)
+    study = study_of(engine, gather(corpus, engine, responses, progress, cache), judgments)
     mined = mine_rules(study, standards, progress)
-    changes = write_rules(text, path, mined.rules, base)
+    changes = write_rules(stamped(text, study.documents), path, mined.rules, base)
     return Report(len(corpus), mined.rules, mined.rejected, changes)
 
 
 def write_rules(text: str, path: Path, rules: Sequence[Rule], base: Engine) -> list[Change]:
     merged, changes = merge(text, path, rules, base.all_layers)
-    if merged != text or not path.exists():
+    if not path.exists() or merged != files.read_text(path):
         with files.writing(path) as stream:
             stream.write(merged)
     return changes

@@ -12,6 +12,7 @@ from rcm_rules.pipeline.engine import Engine, Scored
 from rcm_rules.pipeline.preparation import batches
 from rcm_rules.progress import Progress, silent
 from rcm_rules.scoring.alignment import pair_documents
+from rcm_rules.study.cache import Cache, CachedScorer
 from rcm_rules.study.keys import Key
 
 
@@ -31,6 +32,11 @@ def listed(records: Iterable[Record]) -> list[Record]:
 
 def require_labels(records: Sequence[Record]) -> None:
     """Refuse a corpus from which nothing can be learned."""
+    if fault := lack_of_labels(records):
+        raise RcmError(fault)
+
+
+def lack_of_labels(records: Sequence[Record]) -> Diagnostic | None:
     sizes = [Counter(record.chains.entity.values()) for record in records]
     if not any(sizes):
         message = "the corpus has no gold chains, and a key is needed"
@@ -40,8 +46,8 @@ def require_labels(records: Sequence[Record]) -> None:
     elif all(len(counts) < 2 for counts in sizes):
         message, hint = "the corpus has only one class: all of its mentions corefer", None
     else:
-        return
-    raise RcmError(Diagnostic(message, records[0].document.path, 1, hint=hint))
+        return None
+    return Diagnostic(message, records[0].document.path, 1, hint=hint)
 
 
 def by_fold(
@@ -59,6 +65,7 @@ def gather(
     engine: Engine,
     responses: Iterable[Record] | None = None,
     progress: Progress = silent,
+    cache: Cache | None = None,
 ) -> list[Batch]:
     """Score a corpus. A document that the model was trained on is scored by a fold without it."""
     if (responses is None) == (engine.options.first_pass == "given"):
@@ -66,10 +73,11 @@ def gather(
     paired = [] if responses is None else pair_documents(records, responses)
     response_of = {id(key): response for key, response in paired}
     same_mentions = responses is None and engine.options.mentions != "found"
+    scorer = CachedScorer(engine, cache) if cache else engine
     gathered, done = [], 0
     for fold, keys in by_fold(records, engine.model.seen):
         given = [response_of[id(key)] for key in keys] if paired else []
-        scored = engine.score([r.document for r in given or keys], [r.chains for r in given], fold)
+        scored = scorer.score([r.document for r in given or keys], [r.chains for r in given], fold)
         gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))
         progress("analysing", done := done + len(keys), len(records))
     return gathered

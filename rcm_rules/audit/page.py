@@ -1,0 +1,45 @@
+"""An audit as one HTML page that needs no other file and no network."""
+
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from rcm_rules.audit import wording
+from rcm_rules.audit.auditing import Audit
+from rcm_rules.audit.grid import grid
+from rcm_rules.audit.measures import standing
+from rcm_rules.dsl.printing import show
+from rcm_rules.output.marking import Mark, marked_html
+from rcm_rules.study.passages import Passage
+
+EXAMPLES = 4  # of each sort, for each rule
+CONFLICTS = 12
+
+
+def page(audit: Audit) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(say=wording, show=show, marked=_marked, standing=standing)
+    rules = sorted(audit.rules.values(), key=lambda measured: (measured.shipped, measured.rank))
+    return environment.get_template("page.html").render(
+        audit=audit,
+        rules=rules,
+        examples={m.name: audit.examples(m.name, EXAMPLES) for m in rules},
+        left_out=audit.leave_out(),
+        drift=audit.drift,
+        conflicts=audit.conflicts[:CONFLICTS],
+        grid=grid(audit),
+        lang=audit.study.engine.model.lang,
+    )
+
+
+def _marked(passage: Passage) -> Markup:
+    text, marks = passage.excerpt()
+    roles = [Mark(a, b, {"class": role.replace(".", "-"), "title": role}) for a, b, role in marks]
+    return Markup(marked_html(text, roles, "mark"))

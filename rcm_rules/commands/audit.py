@@ -1,0 +1,115 @@
+"""rcm audit: measure each rule on a corpus."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rcm_rules import files
+from rcm_rules.commands.console import console, note, progress_bars
+from rcm_rules.commands.engines import resolver_of
+from rcm_rules.commands.inputs import Inputs
+from rcm_rules.commands.studies import (
+    add_judgments_option,
+    add_only_option,
+    add_study_options,
+    study_options,
+)
+from rcm_rules.errors import Diagnostic, RcmError
+
+if TYPE_CHECKING:
+    from rcm_rules.audit import Audit
+
+_FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, metavar="REPORT", help="a .html, .json or .csv file")
+    add("--to", choices=("html", "json", "csv"), help="the format, if no suffix tells it")
+    add_only_option(parser)
+    add("--all", action="store_true", help="list the model's rules beside those of --rules")
+    add("--leave-out", action="store_true", help="score without each rule, as the page always does")
+    add(
+        "--fail-under",
+        type=_share,
+        metavar="RATE",
+        help="exit with 1 if a rule is less reliable than this, such as 0.7 or 70%%",
+    )
+    add("--compare", action="append", metavar="CORPUS", help="a second corpus, to show drift")
+    add("--compare-response", action="append", metavar="PATH", help="--response for that corpus")
+    add_study_options(parser)
+    add_judgments_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from rcm_rules.audit import audit, render
+
+    target = _format(args)
+    if bool(args.compare_response) != bool(args.compare and args.response):
+        raise RcmError("--compare-response goes with --compare and --response together")
+    resolver, inputs = resolver_of(args), Inputs(args)
+    with progress_bars() as progress:
+        options = study_options(args, inputs) | {"only": args.only, "progress": progress}
+        result = audit(inputs.read(args.corpus), resolver, name=_name(args.corpus), **options)
+        if args.compare:
+            responses = args.compare_response and inputs.read(args.compare_response)
+            options |= {"responses": responses, "judgments": None, "name": _name(args.compare)}
+            result.compare(audit(inputs.read(args.compare), resolver, **options))
+        if args.fail_under is not None and not result.labelled:
+            message = "the corpus has no gold chains, and --fail-under needs a key"
+            raise RcmError(Diagnostic(message, args.corpus[0], 1))
+        if args.leave_out or target == "html":
+            result.leave_out(progress)
+    if target is None:
+        from rcm_rules.audit.terminal import print_audit
+
+        print_audit(result, console(), everything=args.all, chosen=bool(args.only))
+    else:
+        report = render(result, target)
+        with files.writing(args.output) if args.output else files.stdout() as stream:
+            stream.write(report)
+        for warning in result.warnings + (result.other.warnings if result.other else []):
+            note(f"warning: {warning}")
+    return max(inputs.status, _gate(result, args.fail_under))
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = -1
+    if not 0 <= share <= 1:
+        raise argparse.ArgumentTypeError(f"give a share such as 0.7 or 70%, not {text}")
+    return share
+
+
+def _name(paths: list[str]) -> str:
+    first = "/".join(Path(paths[0]).parts[-2:]) if paths[0] != "-" else "stdin"
+    return (first or ".") + (f" and {len(paths) - 1} more" if paths[1:] else "")
+
+
+def _format(args: argparse.Namespace) -> str | None:
+    if args.output is None:
+        return args.to and str(args.to)
+    read = [*args.corpus, *args.rules, *(args.response or ()), *(args.compare or ())]
+    read += [*(args.compare_response or ()), *filter(None, [args.judgments])]
+    if args.output.resolve() in {Path(path).resolve() for path in read}:
+        raise RcmError(Diagnostic("the report would replace this input", str(args.output)))
+    suffix = Path(files.uncompressed_name(args.output)).suffix.lower()
+    if not (target := args.to or _FORMAT_OF_SUFFIX.get(suffix)):
+        message = "a report's name ends in .html, .json or .csv"
+        raise RcmError(Diagnostic(message, str(args.output), hint="or name the format with --to"))
+    return str(target)
+
+
+def _gate(result: "Audit", least: float | None) -> int:
+    if least is None:
+        return 0
+    if not any(measured.reliability.applicable for measured in result.rules.values()):
+        note("no rule has any evidence on this corpus, so --fail-under checked nothing")
+        return 1
+    for measured in (failing := result.below(least)):
+        found, place = measured.reliability, measured.rule.place
+        message = f"{measured.name} is right on {found.correct} of {found.applicable}"
+        note(str(Diagnostic(f"{message}, below {100 * least:g}%", *(place or ()))))
+    return int(bool(failing))

@@ -1,0 +1,50 @@
+"""The options of the commands that study rules on a corpus: mine, audit, diff and review."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from rcm_rules.commands.engines import add_corpus_options, add_engine_options, responses_of
+from rcm_rules.commands.inputs import Inputs, add_input_options
+
+
+def add_study_options(parser: argparse.ArgumentParser) -> None:
+    add_corpus_options(parser)
+    add_input_options(parser)
+    add_engine_options(parser)
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither reuse nor keep the corpus's analysis"
+    )
+
+
+def add_judgments_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--judgments",
+        type=Path,
+        metavar="FILE",
+        help="answers from `rcm review`, to serve as the key",
+    )
+
+
+def add_only_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a rule, a pattern such as 'rule1_*', or a rule file; may be repeated",
+    )
+
+
+def study_options(args: argparse.Namespace, inputs: Inputs) -> dict[str, Any]:
+    """The keywords that the four functions share."""
+    from rcm_rules.study.cache import Cache
+    from rcm_rules.study.judgments import Judgments
+
+    options: dict[str, Any] = {
+        "responses": responses_of(args, inputs),
+        "cache": None if args.no_cache else Cache.default(),
+    }
+    if getattr(args, "judgments", None):
+        options["judgments"] = Judgments.load(args.judgments)
+    return options

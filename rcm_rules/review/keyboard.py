@@ -1,0 +1,68 @@
+"""Asking a review's questions at the terminal, one key for each."""
+
+import click
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from rcm_rules.audit.wording import NO_EVIDENCE, percent, span
+from rcm_rules.commands.console import printable
+from rcm_rules.output.display import shortened
+from rcm_rules.review.sampling import Review
+from rcm_rules.study.passages import STYLES, Passage
+
+_KEYS = {"y": "yes", "n": "no", "s": "skip", "m": "more", "b": "back", "q": "quit"}
+_CONTEXT = 160  # characters on each side of a mention
+
+
+def ask(review: Review, console: Console) -> int:
+    """Returns how many questions were answered. Ctrl-C and Ctrl-D stop as q does."""
+    place, furthest, context = 0, 0, _CONTEXT
+    while place < len(review.questions):
+        question = review.questions[place]
+        try:
+            _show(question, f"{place + 1} of {len(review.questions)}", context, console)
+            choice = _choice()
+        except (KeyboardInterrupt, EOFError):
+            choice = "quit"
+        console.print(choice, style="bold", end="\n\n")
+        context = 3 * context if choice == "more" else _CONTEXT
+        if choice == "quit":
+            break
+        if choice == "back":
+            place = max(place - 1, 0)
+        elif choice != "more":
+            review.answer(question, choice)
+            furthest = max(furthest, place := place + 1)
+    return furthest
+
+
+def print_estimates(review: Review, console: Console) -> None:
+    estimates = review.reliabilities()
+    if estimates:
+        console.print(f"{'right':>11}  rate  95% CI  rule", style="bold")
+    for name, found in estimates.items():
+        figures = f"{NO_EVIDENCE:<25}"
+        if found.applicable:
+            right, interval = f"{found.correct}/{found.applicable}", span(found.low, found.high)
+            figures = f"{right:>11}  {percent(found.value):>4}  {interval:>6}"
+        console.print(Text.assemble(figures, "  ", (name, "cyan")))
+
+
+def _choice() -> str:
+    while (key := click.getchar().lower()) not in _KEYS:
+        if not key:  # the terminal has gone
+            raise EOFError
+    return _KEYS[key]
+
+
+def _show(question: Passage, count: str, context: int, console: Console) -> None:
+    console.rule(Text(printable(f"{count} · {question.document.id}")), align="left", style="dim")
+    console.print(Padding(question.for_terminal(context), (1, 2)))
+    first, second = (
+        Text(printable(f"[{shortened(question.words(role))}]"), style)
+        for role, style in STYLES.items()
+    )
+    console.print(Text.assemble("Do ", first, " and ", second, " refer to the same thing?"))
+    keys = (Text.assemble((key, "bold reverse"), word[1:]) for key, word in _KEYS.items())
+    console.print(Text("  ").join(keys) + Text("  > "), end="")

@@ -1,0 +1,68 @@
+"""A person's answers on pairs of mentions. They name text, not rules, so they outlive edits."""
+
+import json
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from rcm_rules import files
+from rcm_rules.document import Document, Span
+from rcm_rules.errors import Diagnostic, RcmError
+
+ANSWERS = ("yes", "no", "skip")
+
+
+class Pair(NamedTuple):
+    digest: str  # of the document's text
+    antecedent: Span
+    anaphor: Span
+
+
+def text_digest(document: Document) -> str:
+    """Unlike a fingerprint it minds white space, as offsets do."""
+    return blake2b(document.text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+@dataclass
+class Judgments:
+    """A file of JSON lines, in which a later answer on a pair replaces an earlier one."""
+
+    path: Path
+    answers: dict[Pair, str] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: str | Path, *, missing_ok: bool = False) -> "Judgments":
+        judgments = cls(Path(path))
+        if missing_ok and not judgments.path.exists():
+            return judgments
+        for number, line in enumerate(files.read_text(judgments.path).split("\n"), 1):
+            try:
+                judgments.answers.update([_parsed(line)] if line.strip() else [])
+            except (ValueError, KeyError, TypeError):
+                hint = '`rcm review` writes "digest", "antecedent", "anaphor" and "corefer"'
+                fault = Diagnostic("this line is not a judgment", str(path), number, hint=hint)
+                raise RcmError(fault) from None
+        return judgments
+
+    def record(self, document: Document, antecedent: Span, anaphor: Span, answer: str) -> None:
+        """Save an answer at once. The document's id and the words are there for people."""
+        if answer not in ANSWERS:
+            raise RcmError(f"an answer is one of {', '.join(ANSWERS)}, not {answer!r}")
+        pair = Pair(text_digest(document), antecedent, anaphor)
+        words = [document.text[start:end] for start, end in (antecedent, anaphor)]
+        line = {"document": document.id, "words": words, "corefer": answer, **pair._asdict()}
+        # Read afresh, so that two reviews can share a file.
+        earlier = files.read_text(self.path).rstrip() if self.path.exists() else ""
+        with files.writing(self.path) as stream:
+            stream.write(f"{earlier}\n{json.dumps(line, ensure_ascii=False)}\n".lstrip("\n"))
+        self.answers[pair] = answer
+
+
+def _parsed(line: str) -> tuple[Pair, str]:
+    data = json.loads(line)
+    (a, b), (c, d) = data["antecedent"], data["anaphor"]
+    offsets = all(type(offset) is int and 0 <= offset < 2**31 for offset in (a, b, c, d))
+    if not (offsets and data["corefer"] in ANSWERS and 0 <= int(data["digest"], 16) < 2**64):
+        raise ValueError(line)
+    return Pair(data["digest"], (a, b), (c, d)), data["corefer"]

@@ -1,0 +1,27 @@
+"""Choosing rules by name, by pattern or by file."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from rcm_rules.dsl.syntax import Rule
+from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+
+
+def select(rules: Sequence[Rule], only: Sequence[str | Path]) -> list[Rule]:
+    """All the rules if `only` is empty."""
+    chosen: set[str] = set()
+    for pattern in map(str, [only] if isinstance(only, str | Path) else only):
+        found = {r.name for r in rules if fnmatchcase(r.name, pattern) or _is_in(r, Path(pattern))}
+        if not found:
+            hint = did_you_mean(pattern, (rule.name for rule in rules))
+            raise RcmError(Diagnostic(f'no rule in force matches "{pattern}"', hint=hint))
+        chosen |= found
+    return [rule for rule in rules if rule.name in chosen or not only]
+
+
+def _is_in(rule: Rule, file: Path) -> bool:
+    if rule.place is None:
+        return False
+    own = Path(rule.place.path)
+    return own.resolve() == file.resolve() if file.is_file() else own.name == str(file)
