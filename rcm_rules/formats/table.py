@@ -41,6 +41,8 @@ FORMATS = {
     "gap": Format(".gap", ".gap", (".tsv",), r"\AID\tText\tPronoun\t"),
     "conll": Format(".conll", ".conll", (".conll", "_conll"), _CONLL_SIGN),
     "conllu": Format(".conllu", ".conllu_writer", (".conllu", ".conll"), _CONLLU_SIGN),
+    "knp": Format(".knp", None, (".knp",), r"\A\s*# S-ID:"),
+    "gda": Format(".gda", None, (".gda", ".gda.xml"), r"<gda[\s>]"),
     "text": Format(".plain", None, (".txt", ".text", ".md")),
 }
 

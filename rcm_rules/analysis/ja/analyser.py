@@ -1,0 +1,80 @@
+"""The Japanese analyser. Text that comes with syntax, as KNP does, is not parsed again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rcm_rules.analysis.heads import head_token, with_heads
+from rcm_rules.analysis.ja import parsing
+from rcm_rules.analysis.ja.detection import Detector
+from rcm_rules.analysis.ja.mentions import Names, mention_at, noun_heads, type_of
+from rcm_rules.analysis.ja.phrases import Phrases
+from rcm_rules.analysis.ja.selection import Selection
+from rcm_rules.document import Document, Tokens
+from rcm_rules.resources import MODELS
+from rcm_rules.storage import load_part, save_part
+
+EMBEDDED = MODELS / "ja-analyser"
+
+
+class JapaneseAnalyser:
+    def __init__(self, folder: Path = EMBEDDED) -> None:
+        self._folder = folder
+
+    def analyse(self, documents: Sequence[Document]) -> list[Document]:
+        raw = [d.text for d in documents if d.tokens is None]
+        bare = [d.tokens for d in documents if d.tokens is not None and not _parsed(d.tokens)]
+        from_text, from_tokens = iter(parsing.parse(raw)), iter(parsing.parse_tokens(bare))
+        return [
+            self._complete(d, d.tokens, {})
+            if d.tokens is not None and _parsed(d.tokens)
+            else self._complete(d, *next(from_text if d.tokens is None else from_tokens))
+            for d in documents
+        ]
+
+    def vectors(self, words: Sequence[str]) -> np.ndarray:
+        """GiNZA's own. A word that it lacks gets zeros."""
+        table = parsing.pipeline().vocab.vectors
+        keys = [word.encode(errors="replace").decode() for word in words]
+        rows = np.asarray(table.find(keys=keys), int)
+        found = table.data[rows] * (rows >= 0)[:, None]
+        unit: np.ndarray = found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-6)
+        return unit
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(**load_part(self._folder, "detector")[0])
+
+    @cached_property
+    def selection(self) -> Selection:
+        settings, arrays = load_part(self._folder, "selection")
+        return Selection(**settings, **arrays)
+
+    def save(self) -> None:
+        self._folder.mkdir(exist_ok=True)
+        save_part(self._folder, "detector", {"weights": self.detector.weights})
+        arrays = {"centroids": self.selection.centroids, "ratios": self.selection.ratios}
+        save_part(self._folder, "selection", {"verbs": self.selection.verbs}, arrays)
+
+    def _complete(self, document: Document, tokens: Tokens, names: Names) -> Document:
+        mentions, zeros = document.mentions, document.zeros
+        if not len(tokens):
+            return with_heads(replace(document, tokens=tokens, mentions=mentions or [], zeros=[]))
+        if mentions is None:
+            heads = enumerate(noun_heads(tokens, names))
+            mentions = [mention_at(tokens, head, names, f"m{number}") for number, head in heads]
+        if zeros is None:
+            zeros = self.detector.find(Phrases(tokens))
+        typed = []
+        for mention in mentions:
+            head = head_token(tokens, *mention.head or (mention.start, mention.end))
+            type = mention.type or (names[head].type if head in names else type_of(tokens, head))
+            typed.append(mention if type == mention.type else replace(mention, type=type))
+        return with_heads(replace(document, tokens=tokens, mentions=typed, zeros=zeros))
+
+
+def _parsed(tokens: Tokens) -> bool:
+    return None not in (tokens.lemma, tokens.upos, tokens.parent, tokens.deprel)

@@ -1,0 +1,78 @@
+"""Japanese, put together."""
+
+from collections.abc import Sequence
+
+from rcm_rules.analysis.description import Describer, Description
+from rcm_rules.analysis.ja.analyser import JapaneseAnalyser
+from rcm_rules.analysis.ja.phrases import Phrases, salience
+from rcm_rules.analysis.language import Language
+from rcm_rules.analysis.lexicon import load_lexicon
+from rcm_rules.analysis.zeros import ZERO
+from rcm_rules.document import Document, Mention
+
+_ROLES = ("subject", "subject", "oblique", "object")  # by salience
+
+
+class Japanese(Language):
+    analyser: JapaneseAnalyser
+
+    def describe(self, document: Document, mentions: Sequence[Mention]) -> list[Description]:
+        if not mentions or not document.tokens:
+            return []
+        rows = Describer(document, self.lexicon).describe(mentions)
+        phrases, selection = Phrases(document.tokens), self.analyser.selection
+        heads = [phrases.owner[row.head_token] for row in rows]
+        classes = selection.classes(self.analyser.vectors([row.lemma for row in rows])).tolist()
+        return [
+            _by_phrase(row, phrases, head)._replace(
+                noun_class=noun_class, preferences=selection.preferences(phrases.verb(head))
+            )
+            for row, head, noun_class in zip(rows, heads, classes, strict=True)
+        ]
+
+
+def _by_phrase(row: Description, phrases: Phrases, head: int) -> Description:
+    """Particles say what Universal Dependencies would, and more."""
+    particle, sort, governor = phrases.particle[head], phrases.sort[head], phrases.governor[head]
+    above = _above(phrases, head)
+    subjects = (phrases.subject(token) for token in above)
+    slot = salience(particle)
+    if sort == "copula" or (sort == "noun" and governor < 0):
+        role, predicate_of = "predicate", -1 if row.kind == ZERO else phrases.subject(head)
+    else:
+        role, predicate_of = _role(row, particle, slot), -1
+    return row._replace(
+        role=role,
+        tag=sort if row.kind == ZERO else phrases.upos[head],
+        marker=particle,
+        coordinated=False,
+        parent_token=governor,
+        grandparent_token=phrases.governor[governor] if governor >= 0 else -1,
+        subject_token=next((token for token in subjects if token not in (-1, head)), -1),
+        predicate_of=predicate_of,
+        clause=next((i for i in (head, *above) if phrases.sort[i] != "noun"), (head, *above)[-1]),
+        salience=slot,
+        ending=phrases.ending[head],
+        frame=phrases.frame(head),
+        governor_ending=phrases.ending[governor] if governor >= 0 else "",
+    )
+
+
+def _role(row: Description, particle: str, slot: int) -> str:
+    if slot < len(_ROLES):
+        return _ROLES[slot]
+    if particle == "の":
+        return "possessor"
+    return row.role if row.role in ("modifier", "conjunct", "apposition", "oblique") else "other"
+
+
+def _above(phrases: Phrases, head: int) -> list[int]:
+    """The nearest few phrases on the way to the root."""
+    path: list[int] = []
+    while (head := phrases.governor[head]) >= 0 and len(path) < 8:
+        path.append(head)
+    return path
+
+
+def language() -> Language:
+    return Japanese("ja", JapaneseAnalyser(), load_lexicon("ja"), omits_subjects=True)
