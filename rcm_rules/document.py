@@ -26,6 +26,8 @@ class Tokens:
     parent: list[int] | None = None  # the governor's index in these columns, -1 for a root
     deprel: list[str] | None = None  # Universal Dependencies
     speaker: list[str] | None = None  # "" for none
+    # An array with a row for each word in its context, from an analyser that has an encoder.
+    states: Any = field(default=None, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.word)

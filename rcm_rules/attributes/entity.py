@@ -22,6 +22,7 @@ first_pass = registrar("First pass", after_first_pass=True, among_candidates=Tru
 entities = registrar("Entities", after_first_pass=True)
 SCORES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)
 SIZES = (2, 3, 5, 10)
+_GENERATIONS = 3  # links that are followed down from the anaphor to its next mentions
 
 
 @first_pass(Type.NUMBER, steps=SCORES)
@@ -205,6 +206,56 @@ def mean_score(pairs: "PairTable") -> np.ndarray:
     return _entity_sum(pairs, pairs.column("score")) / _entity_sum(pairs, np.ones(len(pairs)))
 
 
+@entities(Type.NUMBER, steps=SCORES, among_candidates=True)
+def rival_score(pairs: "PairTable") -> np.ndarray:
+    """The share of the anaphor's odds that goes to all the other entities, from 0 to 1."""
+    odds = np.exp(pairs.beliefs.log_odds)
+    total = reduce_runs(np.add, odds, pairs.edges, 0)[pairs.anaphor]
+    return np.maximum(total - _entity_sum(pairs, odds), 0) / (1 + total)
+
+
+def _later_votes(pairs: "PairTable") -> np.ndarray:
+    """The count, sum and maximum of the scores that the mentions hanging from the anaphor give to
+    the antecedent's entity, as it stood before the anaphor."""
+    beliefs, rivals, scores = pairs.beliefs, pairs.derive(_rivals), pairs.column("score")
+    options = np.zeros(rivals.max(initial=-1) + 1, np.int64)
+    options[rivals] = pack(pairs.anaphor, beliefs.entity[pairs.antecedent])
+    votes = np.zeros((3, len(options)), np.float32)
+    rows, above = np.arange(len(pairs)), pairs.anaphor
+    for _ in range(_GENERATIONS):
+        above = beliefs.antecedent[above]
+        earlier = pairs.antecedent[rows] < above
+        rows, above = rows[earlier], above[earlier]
+        wanted = pack(above, beliefs.entity[pairs.antecedent[rows]])
+        places = np.minimum(np.searchsorted(options, wanted), len(options) - 1)
+        found = options[places] == wanted
+        places, given = places[found], scores[rows[found]].astype(np.float32)
+        votes[0] += np.bincount(places, minlength=len(options))
+        votes[1] += np.bincount(places, given, len(options))
+        np.maximum.at(votes[2], places, given)
+    return votes[:, rivals]
+
+
+@entities(Type.NUMBER, steps=SCORES, among_candidates=True)
+def later_score(pairs: "PairTable") -> np.ndarray:
+    """The highest `score` between the antecedent's entity and the anaphor's next few mentions."""
+    return pairs.derive(_later_votes)[2]
+
+
+@entities(Type.NUMBER, steps=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7), among_candidates=True)
+def joint_score(pairs: "PairTable") -> np.ndarray:
+    """The mean `score` between the antecedent's entity and the anaphor with its next mentions."""
+    count, total, _ = pairs.derive(_later_votes)
+    count = count + _entity_sum(pairs, np.ones(len(pairs)))
+    return (total + _entity_sum(pairs, pairs.column("score"))) / count
+
+
+@entities()
+def latest_mention(pairs: "PairTable") -> np.ndarray:
+    """The antecedent is its entity's last mention before the anaphor."""
+    return pairs.derive(_latest) == pairs.antecedent
+
+
 def _any_member(name: str) -> None:
     def compute(pairs: "PairTable") -> np.ndarray:
         return _entity_sum(pairs, pairs.column(name)) > 0
@@ -215,7 +266,8 @@ def _any_member(name: str) -> None:
 
 for _name in ("same_lemma", "same_pronoun", "names_differ", "coarguments", "contains"):
     _any_member(_name)
-_any_member("modifiers_differ")
+for _name in ("modifiers_differ", "numerals_differ", "same_core", "shared_name_word"):
+    _any_member(_name)
 
 
 @entities()

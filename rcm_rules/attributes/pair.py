@@ -9,6 +9,7 @@ from rcm_rules.attributes.registry import Attribute, Type, register, registrar
 from rcm_rules.pairs.columns import pack, run_starts, running_total, unpack
 
 if TYPE_CHECKING:
+    from rcm_rules.pairs.mentions import MentionTable
     from rcm_rules.pairs.table import PairTable
 
 distance = registrar("Distance")
@@ -196,6 +197,18 @@ def text_within(pairs: "PairTable") -> np.ndarray:
     left, right = ([f" {strings[code]} " for code in side.tolist()] for side in unpack(keys))
     found[found] = np.array([a in b or b in a for a, b in zip(left, right, strict=True)])[places]
     return found
+
+
+def _stems(table: "MentionTable") -> np.ndarray:
+    lemmas, places = table.vocabulary.distinct(table["lemma"])
+    return table.vocabulary.encode(lemma[:5] for lemma in lemmas)[places]
+
+
+@wording()
+def same_stem(pairs: "PairTable") -> np.ndarray:
+    """Their lemmas begin with the same five letters, as "coast" and "coastal" do."""
+    stems = pairs.mentions.derive(_stems)
+    return stems[pairs.antecedent] == stems[pairs.anaphor]
 
 
 @wording()

@@ -17,9 +17,9 @@ def descend(
     anaphors: np.ndarray,
     epochs: float = 6,
     start: Weights | None = None,
-    rate: float = 0.004,
+    rate: float = 0.006,
     dropout: float = 0.15,
-    decay: float = 0.1,
+    decay: float = 0.3,
     seed: int = 0,
 ) -> Weights:
     """Adam on the likelihood of the true antecedents, with a rate that falls to zero."""
@@ -66,7 +66,7 @@ def gradients(
     kept = (random.random(ids.shape, np.float32) >= dropout) / np.float32(1 - dropout)
     starts = np.arange(0, ids.size + 1, ids.shape[1])
     words = csr_matrix((kept.ravel(), ids.ravel(), starts), (len(ids), examples.features.size))
-    vectors = examples.vectors[mentions]
+    vectors = examples.vectors[mentions].astype(np.float32)
     vectors *= (random.random(vectors.shape, np.float32) >= 2 * dropout) / np.float32(
         1 - 2 * dropout
     )

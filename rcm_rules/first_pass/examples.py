@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rcm_rules.first_pass.features import Features
+from rcm_rules.first_pass.features import Features, meanings
 from rcm_rules.pairs.columns import bounds, ranges
 from rcm_rules.pairs.table import PairTable
 
@@ -41,7 +41,7 @@ class Examples:
         return cls(
             features,
             np.concatenate([features.ids(table) for table in tables]),
-            np.concatenate([table.vectors for table in tables]),
+            np.concatenate([meanings(table).astype(np.float16) for table in tables]),
             np.concatenate([kinds(pairs) for pairs in batches]),
             anaphor[known],
             antecedent[known],

@@ -14,6 +14,7 @@ from rcm_rules.pairs.table import PairTable
 
 # A word is learned only if this many documents use it, so that no model memorises one text.
 MIN_DOCUMENTS = 4
+_STATE_SCALE = np.float32(0.15)  # an encoder's states are far longer than word vectors
 
 
 @dataclass
@@ -84,6 +85,11 @@ class Features:
     @cached_property
     def _known(self) -> dict[str, dict[str, int]]:
         return {name: {v: i for i, v in enumerate(vs, 1)} for name, vs in self.slots.items()}
+
+
+def meanings(table: MentionTable) -> np.ndarray:
+    """By mention, its head's word vector and its state in context."""
+    return np.hstack([table.vectors, _STATE_SCALE * table.states.astype(np.float32)])
 
 
 def _is_open(name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rcm_rules.first_pass.examples import Examples
-from rcm_rules.first_pass.features import Features
+from rcm_rules.first_pass.features import Features, meanings
 from rcm_rules.pairs.columns import reduce_runs
 from rcm_rules.pairs.odds import CERTAIN
 from rcm_rules.pairs.table import PairTable
@@ -50,12 +50,14 @@ class Ranker:
         """Each candidate's log-odds against the anaphor's starting a new entity."""
         weights = {name: array.astype(np.float32) for name, array in self.weights.items()}
         table = pairs.mentions
+        if not len(pairs):
+            return np.zeros(0, np.float32)
         summed = np.zeros((len(table), EMBEDDING), np.float32)
         for ids in self.features.ids(table).T:
             summed += weights["words"][ids]
-        own = encode(weights, summed, table.vectors)
+        own = encode(weights, summed, meanings(table))
         antecedent, anaphor = own @ weights["antecedent"], own @ weights["anaphor"]
-        scores = [np.zeros(0, np.float32)]
+        scores = []
         for part in pairs.parts():
             bits = self.features.matrix(part)
             for start in range(0, len(part), 1024):

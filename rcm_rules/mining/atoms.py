@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Atoms:
     conditions: list[Condition]
     # A rule is tried on one choice of relations at a time, so it takes one such test, unnegated.
     relational: np.ndarray
-    holds: np.ndarray  # pairs by tests
+    holds: np.ndarray  # tests by pairs
 
     @classmethod
     def of(cls, study: Study, rows: np.ndarray, extra: list[Condition]) -> "Atoms":
@@ -65,7 +66,15 @@ class Atoms:
         relational = np.array(
             [bool(study.engine.compiler(conditions[i]).joins) for i in kept], bool
         )
-        return cls([conditions[i] for i in kept], relational, holds[kept].T)
+        return cls([conditions[i] for i in kept], relational, holds[kept])
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        return np.ascontiguousarray(self.holds.T).astype(np.float32)
+
+    def holds_of(self, test: int) -> np.ndarray:
+        size = len(self.conditions)
+        return self.holds[test] if test < size else ~self.holds[test - size]
 
     def condition(self, test: int) -> Condition:
         """Numbers beyond the last test stand for the negations, in the same order."""

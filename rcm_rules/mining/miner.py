@@ -13,11 +13,13 @@ from rcm_rules.mining.standards import Candidate, Judge, Rejection
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.progress import Progress, silent
 from rcm_rules.recipe import Recipe
-from rcm_rules.rescoring.fitting import Choices, fit
+from rcm_rules.rescoring.fitting import PENALTY, Choices, fit
 from rcm_rules.rescoring.rescorer import rescored
 from rcm_rules.study.study import Study
 
 LEAST_WEIGHT = 0.1
+# The winner of a search looks better than it is, so its weight is held down harder.
+_SEARCHED_PENALTY = 20.0
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
 
 
@@ -39,7 +41,7 @@ def mine_rules(
             found += [c for c in instances(template, judge) if judge.is_free(c.rule)]
         progress("instantiating templates", done, len(templates))
     if not weigh:
-        return Mined([candidate.rule for candidate in found], judge.rejected)
+        return Mined([candidate.rule for candidate in found], [*judge.rejected.values()])
     choices = choices_of(study, found)
     weights = _weights(choices, found)
     if recipe.corrections and (searched := [t for t in templates if t.open]) and len(choices.rows):
@@ -55,7 +57,7 @@ def mine_rules(
         c.rule if c.rule.decides else replace(c.rule, weight=round(abs(weight), 2))
         for c, weight in zip(found, weights.tolist(), strict=True)
     ]
-    return Mined(rules, judge.rejected)
+    return Mined(rules, [*judge.rejected.values()])
 
 
 def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
@@ -82,7 +84,8 @@ def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
 
 def _weights(choices: Choices, found: Sequence[Candidate]) -> np.ndarray:
     signs = [1 if candidate.rule.positive else -1 for candidate in found]
-    return fit(choices, choices.matrix([candidate.rows for candidate in found]), signs)
+    penalty = np.array([_SEARCHED_PENALTY if c.searched else PENALTY for c in found])
+    return fit(choices, choices.matrix([candidate.rows for candidate in found]), signs, penalty)
 
 
 def _needed(found: Sequence[Candidate], weights: np.ndarray, judge: Judge) -> list[Candidate]:

@@ -17,6 +17,7 @@ class Candidate(NamedTuple):
     rule: Rule  # with its evidence
     rows: np.ndarray  # the pairs on which it fires
     reliability: Reliability
+    searched: bool = False  # it is a correction, picked from very many conjunctions
 
 
 class Rejection(NamedTuple):
@@ -41,7 +42,7 @@ def instance(template: Template, name: str, *conditions: Condition) -> Rule:
 class Judge:
     study: Study
     recipe: Recipe
-    rejected: list[Rejection] = field(default_factory=list)
+    rejected: dict[str, Rejection] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         ruleset = self.study.engine.ruleset
@@ -74,4 +75,4 @@ class Judge:
         return None
 
     def reject(self, rule: Rule, reason: str) -> None:
-        self.rejected.append(Rejection(rule, reason))
+        self.rejected[rule.name] = Rejection(rule, reason)

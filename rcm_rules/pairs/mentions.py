@@ -33,6 +33,7 @@ class MentionTable(Memo):
     columns: dict[str, np.ndarray]  # `document`, and the fields of Description
     vocabulary: Vocabulary
     vectors: np.ndarray  # of each mention's head word
+    states: np.ndarray  # of that word in its context; no columns if the analyser has none
     memo: dict[Any, Any] = field(default_factory=dict)
 
     @classmethod
@@ -55,7 +56,8 @@ class MentionTable(Memo):
                 columns[name] = np.array(values, bool if kind is bool else np.int32)
         lemmas, places = vocabulary.distinct(columns["lemma"])
         vectors = language.analyser.vectors(lemmas)[places]
-        return cls(documents, [m for ms in ordered for m in ms], columns, vocabulary, vectors)
+        listed = [mention for mentions in ordered for mention in mentions]
+        return cls(documents, listed, columns, vocabulary, vectors, _states(documents, columns))
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -76,6 +78,16 @@ class MentionTable(Memo):
         """The rows of each document."""
         edges = bounds(self["document"], len(self.documents)).tolist()
         return list(map(range, edges, edges[1:]))
+
+
+def _states(documents: Sequence[Document], columns: dict[str, np.ndarray]) -> np.ndarray:
+    heads = np.split(columns["head_token"], bounds(columns["document"], len(documents))[1:-1])
+    found = [
+        document.tokens.states[its]
+        for document, its in zip(documents, heads, strict=False)
+        if len(its) and document.tokens and document.tokens.states is not None
+    ]
+    return np.concatenate(found) if found else np.zeros((len(columns["document"]), 0), np.float16)
 
 
 def in_text_order(document: Document) -> list[Mention]:

@@ -66,7 +66,7 @@ class Choices:
         A threshold that was tuned for the score need not lie at even odds, which `bias` allows.
         """
         columns = np.stack([self.log_odds, np.full(len(self.rows), float(bias))], axis=1)
-        stretch, shift = _minimise(self, columns, [(-0.7, 0.0), (None, None)])
+        stretch, shift = _minimise(self, columns, [(-0.7, 0.0), (None, None)], PENALTY)
         self.scale = 1 + stretch
         self.log_odds = self.scale * self.log_odds + shift
 
@@ -86,14 +86,14 @@ class Choices:
         return csc_matrix((cells, joined(places), starts), (len(self.rows), len(columns)))
 
 
-def fit(sample: Choices, matrix: Any, signs: Sequence[int]) -> np.ndarray:
+def fit(sample: Choices, matrix: Any, signs: Sequence[int], penalty: Any = PENALTY) -> np.ndarray:
     """Each feature's weight. A sign of 1 or -1 keeps it on that side of 0."""
     limits = [(0.0 if sign > 0 else None, 0.0 if sign < 0 else None) for sign in signs]
-    return _minimise(sample, matrix, limits) / sample.scale
+    return _minimise(sample, matrix, limits, penalty) / sample.scale
 
 
 def _minimise(
-    sample: Choices, matrix: Any, limits: Sequence[tuple[float | None, float | None]]
+    sample: Choices, matrix: Any, limits: Sequence[tuple[float | None, float | None]], penalty: Any
 ) -> np.ndarray:
     from scipy.optimize import minimize
 
@@ -101,13 +101,13 @@ def _minimise(
         return np.zeros(len(limits))
     # L-BFGS needs far fewer steps when the parameters have like curvature.
     squares = matrix.power(2) if hasattr(matrix, "power") else matrix**2
-    units = 1 / np.sqrt(squares.T @ sample.loss(sample.log_odds)[2] + 1)
+    units = 1 / np.sqrt(squares.T @ sample.loss(sample.log_odds)[2] + penalty + 1)
 
     def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         weights = scaled * units
         loss, slope, _ = sample.loss(sample.log_odds + matrix @ weights)
-        return loss + PENALTY * weights @ weights / 2, (
-            matrix.T @ slope + PENALTY * weights
+        return loss + (penalty * weights) @ weights / 2, (
+            matrix.T @ slope + penalty * weights
         ) * units
 
     bounds = [
