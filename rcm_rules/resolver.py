@@ -1,105 +1,33 @@
 """The Python interface: `load()` a resolver, then call it on a text or stream many."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from rcm_rules.document import Document, Entity, Link, Mention, Record, Relation
+from rcm_rules.document import Document, Record, Tokens
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.syntax import RuleFile
-from rcm_rules.errors import RcmError
+from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.formats import jsonl
-from rcm_rules.formats.words import joined
+from rcm_rules.formats.words import guess_sentences, joined
 from rcm_rules.model import Model
-from rcm_rules.output.entities import group
 from rcm_rules.output.known import KnownEntities
 from rcm_rules.pairs.odds import logit
 from rcm_rules.pipeline.engine import Engine, Outcome
-from rcm_rules.pipeline.preparation import Options, batches
+from rcm_rules.pipeline.preparation import Options, batches, unusable
 from rcm_rules.pipeline.results import records
 from rcm_rules.relations.mapping import load_mapping
+from rcm_rules.result import Result
 
 if TYPE_CHECKING:
-    from rcm_rules.output.triples import Triple
     from rcm_rules.workbench.explainer import Explainer
     from rcm_rules.workbench.explanation import Explanation
     from rcm_rules.workbench.questions import Selector
 
 Input = str | Sequence[Sequence[str]] | Sequence[str] | Mapping[str, Any] | Document | Record
 Rules = str | Path | RuleFile  # a file, a folder, or what `dsl.parser.parse` returns
-
-
-@dataclass(slots=True)
-class Result(Record):
-    """A resolved document. Offsets count characters of `text`, end exclusive."""
-
-    lang: str = "en"
-
-    @property
-    def text(self) -> str:
-        return self.document.text
-
-    @property
-    def mentions(self) -> list[Mention]:
-        return self.document.mentions or []
-
-    @property
-    def relations(self) -> list[Relation]:
-        return self.document.relations or []
-
-    @property
-    def entities(self) -> list[Entity]:
-        return self.chains.entities
-
-    @property
-    def links(self) -> dict[str, Link]:
-        """By the anaphor's id: its antecedent, its scores and the rules that fired."""
-        return self.chains.links
-
-    def clusters(self, *, singletons: bool = False) -> list[list[Mention]]:
-        groups = group(self.document, self.chains.entity).values()
-        return [mentions for mentions in groups if singletons or len(mentions) > 1]
-
-    def words(self, mention: Mention) -> str:
-        return self.text[mention.start : mention.end]
-
-    def token_span(self, mention: Mention) -> tuple[int, int]:
-        """The mention's tokens, counted through the document, end exclusive."""
-        from rcm_rules.analysis.heads import token_range
-
-        if self.document.tokens is None:
-            raise RcmError("this result has no tokens")
-        return token_range(self.document.tokens, mention.start, mention.end)
-
-    def resolved_text(self) -> str:
-        """The text with references replaced by the entity's best name."""
-        from rcm_rules.output.text import replace_references
-
-        return replace_references(self, self.lang)
-
-    def triples(self) -> list["Triple"]:
-        from rcm_rules.output.triples import triples
-
-        return triples(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The object that `rcm resolve` writes as a JSON line."""
-        return jsonl.to_dict(self)
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any], lang: str = "en") -> "Result":
-        record = jsonl.from_dict(dict(data))
-        return cls(record.document, record.chains, lang)
-
-    def __repr__(self) -> str:
-        clusters = [[self.words(mention) for mention in cluster] for cluster in self.clusters()]
-        return f"Result({self.document.id!r}, clusters={clusters})"
-
-    def _repr_html_(self) -> str:
-        from rcm_rules.output.html import fragment
-
-        return fragment(self, self.lang)
 
 
 @dataclass
@@ -111,13 +39,27 @@ class Resolver:
         """Resolve a text, its sentences as lists of tokens, or an object as in JSON lines."""
         return self.resolve([as_record(item)])[0]
 
-    def pipe(self, items: Iterable[Input]) -> Iterator[Result]:
-        """Resolve many documents, in order and in constant memory."""
-        if isinstance(items, str):
-            raise RcmError("pipe takes many documents; call the resolver itself on one text")
-        numbered = (as_record(item, str(number)) for number, item in enumerate(items))
-        for batch in batches(numbered, lambda record: record.document):
-            yield from self.resolve(batch)
+    def pipe(
+        self,
+        items: Iterable[Input],
+        *,
+        jobs: int = 1,
+        on_error: Callable[[RcmError], None] | None = None,
+    ) -> Iterator[Result]:
+        """Resolve many documents, in order and in constant memory, in `jobs` processes.
+
+        An unusable document goes to `on_error` and the rest are kept; without it, it raises.
+        """
+        if isinstance(items, str | Mapping | Document | Record):
+            raise RcmError("pipe takes many documents; call the resolver itself on one")
+        if jobs < 1:
+            raise RcmError(f"the number of jobs is at least 1, not {jobs}")
+        grouped = batches(self._usable(items, on_error), lambda record: record.document)
+        if jobs == 1:
+            return chain.from_iterable(map(self.resolve, grouped))
+        from rcm_rules.workers import resolve_apart
+
+        return resolve_apart(self, grouped, jobs)
 
     def resolve(self, batch: Sequence[Record]) -> list[Result]:
         return self._results(batch, self.outcome(batch))
@@ -154,6 +96,22 @@ class Resolver:
         scored = engine.score([record.document for record in batch], given)
         return engine.decide(engine.believe(scored))
 
+    def _usable(
+        self, items: Iterable[Input], on_error: Callable[[RcmError], None] | None
+    ) -> Iterator[Record]:
+        for number, item in enumerate(items):
+            try:
+                record = as_record(item, str(number))
+                fault = unusable(record.document, self.engine.options, self.engine.model)
+            except RcmError as error:
+                fault = Diagnostic(f"item {number}: {error}")
+            if fault is None:
+                yield record
+            elif on_error:
+                on_error(RcmError(fault))
+            else:
+                raise RcmError(fault)
+
     def _results(self, batch: Sequence[Record], outcome: Outcome) -> list[Result]:
         documents = [record.document for record in batch]
         done = records(outcome, documents, self.engine.options, self.known)
@@ -170,19 +128,28 @@ def as_record(item: Input, default_id: str = "document") -> Record:
     if isinstance(item, Mapping):
         return jsonl.from_dict(dict(item), default_id)
     if isinstance(item, list | tuple):
-        sentences = [item] if all(isinstance(word, str) for word in item) else item
-        words = [w for s in sentences for w in (s if isinstance(s, list | tuple) else [None])]
-        if all(isinstance(word, str) and word.strip() for word in words):
-            return Record(Document(default_id, *joined(sentences), layout=jsonl.OwnTokens()))
-        raise RcmError("tokens come as a list of sentences, each a list of words, none blank")
+        return Record(Document(default_id, *_tokenised(item), layout=jsonl.OwnTokens()))
     raise RcmError(f"a document is a text, a list of tokens or a dict, not {type(item).__name__}")
+
+
+def _tokenised(item: Sequence[Any]) -> tuple[str, Tokens]:
+    flat = all(isinstance(word, str) for word in item)
+    sentences = [item] if flat else item
+    words = [w for s in sentences for w in (s if isinstance(s, list | tuple) else [None])]
+    if not all(isinstance(word, str) and word.strip() for word in words):
+        raise RcmError("tokens come as a list of sentences, each a list of words, none blank")
+    if flat and any(" " in word for word in item):
+        hint = "for many texts use pipe(); for tokens that hold spaces, give a list of sentences"
+        raise RcmError(Diagnostic("a list of strings is the tokens of one text", hint=hint))
+    text, tokens = joined(sentences)
+    return text, replace(tokens, sentence=guess_sentences(tokens, text)) if flat else tokens
 
 
 def load(
     model: str | Path | None = None,
     *,
     lang: str | None = None,
-    rules: Rules | Iterable[Rules] = (),
+    rules: Rules | Iterable[Rules] | None = None,
     known: str | Path | KnownEntities | None = None,
     mapping: str | Path | None = None,
     mentions: Literal["auto", "given", "found"] = "auto",
@@ -200,7 +167,7 @@ def load(
     renaming = load_mapping(mapping) if mapping else None
     options = Options(mentions, relations, first_pass, rescore, renaming)
     sources: list[Source] = []
-    for source in [rules] if isinstance(rules, Rules) else rules:
+    for source in [rules] if isinstance(rules, Rules) else rules or ():
         sources += [source] if isinstance(source, RuleFile) else rule_files([Path(source)])
     listed = KnownEntities.load(known) if isinstance(known, str | Path) else known
     return Resolver(Engine(loaded, [sources], options), listed)

@@ -20,7 +20,8 @@ from rcm_rules.errors import RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.dsl.syntax import RuleFile
-    from rcm_rules.resolver import Resolver, Result
+    from rcm_rules.resolver import Resolver
+    from rcm_rules.result import Result
 
 _STATE = "rcm.json"
 _FORMAT_VERSION = 1

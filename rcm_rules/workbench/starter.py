@@ -52,7 +52,7 @@ def init(folder: str | Path, lang: str = "en") -> dict[Path, bool]:
     if lang not in LANGUAGES:
         raise RcmError(f'there is no language "{lang}"; choose from {", ".join(LANGUAGES)}')
     contents = {Path(folder) / name: text for name, text in _contents(lang).items()}
-    for parent in {path.parent for path in contents}:
+    for parent in sorted({parent for path in contents for parent in path.parents}):
         if os.path.lexists(parent) and not parent.is_dir():
             raise RcmError(Diagnostic("this is not a folder", str(parent)))
     written = {path: not os.path.lexists(path) for path in contents}

@@ -1,0 +1,105 @@
+"""A resolved document, as Python code sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from rcm_rules.document import Entity, Link, Mention, Record, Relation
+from rcm_rules.errors import RcmError
+from rcm_rules.formats import jsonl
+from rcm_rules.output.entities import group
+
+if TYPE_CHECKING:
+    from rcm_rules.output.triples import Triple
+
+
+@dataclass(slots=True)
+class Result(Record):
+    """A resolved document. Offsets count characters of `text`, end exclusive."""
+
+    lang: str = "en"
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return self.document.mentions or []
+
+    @property
+    def relations(self) -> list[Relation]:
+        return self.document.relations or []
+
+    @property
+    def entities(self) -> list[Entity]:
+        return self.chains.entities
+
+    @property
+    def links(self) -> dict[str, Link]:
+        """By the anaphor's id: its antecedent, its scores and the rules that fired."""
+        return self.chains.links
+
+    def clusters(self, *, singletons: bool = False) -> list[list[Mention]]:
+        groups = group(self.document, self.chains.entity).values()
+        return [mentions for mentions in groups if singletons or len(mentions) > 1]
+
+    def without_singletons(self) -> "Result":
+        """Without the mentions that stand alone, but for the arguments of relations."""
+        chains = self.chains
+        kept = {mention.id for cluster in self.clusters() for mention in cluster}
+        kept.update(arg for relation in self.relations for arg in (relation.arg1, relation.arg2))
+        kept.update(filter(None, chains.zeros.values()))
+        gone = {mention.id for mention in self.mentions} - kept
+        entity = {id: name for id, name in chains.entity.items() if id not in gone}
+        links, rejected = (
+            {id: link for id, link in made.items() if gone.isdisjoint((id, link.antecedent))}
+            for made in (chains.links, chains.rejected)
+        )
+        names = set(entity.values())
+        entities = [described for described in chains.entities if described.id in names]
+        return Result(
+            replace(self.document, mentions=[m for m in self.mentions if m.id in kept]),
+            replace(chains, entity=entity, links=links, rejected=rejected, entities=entities),
+            self.lang,
+        )
+
+    def words(self, mention: Mention) -> str:
+        return self.text[mention.start : mention.end]
+
+    def token_span(self, mention: Mention) -> tuple[int, int]:
+        """The mention's tokens, counted through the document, end exclusive."""
+        from rcm_rules.analysis.heads import token_range
+
+        if self.document.tokens is None:
+            raise RcmError("this result has no tokens")
+        return token_range(self.document.tokens, mention.start, mention.end)
+
+    def resolved_text(self) -> str:
+        """The text with references replaced by the entity's best name."""
+        from rcm_rules.output.text import replace_references
+
+        return replace_references(self, self.lang)
+
+    def triples(self) -> list["Triple"]:
+        from rcm_rules.output.triples import triples
+
+        return triples(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `rcm resolve` writes as a JSON line."""
+        return jsonl.to_dict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], lang: str = "en") -> "Result":
+        record = jsonl.from_dict(dict(data))
+        return cls(record.document, record.chains, lang)
+
+    def __repr__(self) -> str:
+        clusters = [[self.words(mention) for mention in cluster] for cluster in self.clusters()]
+        return f"Result({self.document.id!r}, clusters={clusters})"
+
+    def _repr_html_(self) -> str:
+        from rcm_rules.output.html import fragment
+
+        return fragment(self, self.lang)
