@@ -18,6 +18,6 @@ _QUIET = [
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        with playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET) as browser:
-            yield browser
+    options = {"executable_path": CHROMIUM, "args": _QUIET}
+    with sync_playwright() as driver, driver.chromium.launch(**options) as browser:
+        yield browser

@@ -1,6 +1,7 @@
 """What changes on a corpus when one rule file takes the place of another."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from rcm_rules.document import Record
 from rcm_rules.dsl.digest import digest
+from rcm_rules.dsl.syntax import Rule
 from rcm_rules.pipeline.engine import Engine, Outcome
 from rcm_rules.progress import Progress, silent
 from rcm_rules.resolver import Resolver, load
@@ -19,11 +21,13 @@ from rcm_rules.study.passages import Passage
 from rcm_rules.study.provenance import mined_here
 from rcm_rules.study.study import Study
 
+_DECISIVE = 10_000
+
 
 class ChangedLink(NamedTuple):
     passage: Passage
     corefer: bool | None  # by the key, if it says
-    rules: list[str]  # the changed rules that fired on the anaphor; none for a knock-on effect
+    rules: list[str]  # the changed rules behind it, strongest first; none for a knock-on effect
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.passage.to_dict(), "corefer": self.corefer, "rules": self.rules}
@@ -107,26 +111,32 @@ def _only_in(
 ) -> Iterator[ChangedLink]:
     antecedent, entity = ours.links.antecedent, theirs.links.entity
     anaphors = np.flatnonzero((antecedent >= 0) & (entity[antecedent] != entity))
-    causes = _causes(anaphors, [ours, theirs], changed)
+    causes = _causes(ours, theirs, changed)
     for right, left in zip(anaphors.tolist(), antecedent[anaphors].tolist(), strict=True):
         passage = Passage.between(ours.pairs.mentions, {"antecedent": left, "anaphor": right})
         corefer = bool(key[left] == key[right]) if min(key[left], key[right]) >= 0 else None
-        yield ChangedLink(passage, corefer, sorted(causes[right]))
+        yield ChangedLink(passage, corefer, [name for name, _ in (+causes[right]).most_common()])
 
 
-def _causes(
-    anaphors: np.ndarray, outcomes: list[Outcome], changed: dict[str, str]
-) -> dict[int, set[str]]:
-    """By anaphor, the changed rules that fired on a link that it took under either file."""
-    causes: dict[int, set[str]] = {anaphor: set() for anaphor in anaphors.tolist()}
-    pairs = outcomes[0].pairs
-    taken = np.isin(pairs.anaphor, anaphors)
-    taken &= np.any([o.links.antecedent[pairs.anaphor] == pairs.antecedent for o in outcomes], 0)
-    for outcome in outcomes:
-        found = [(ruling.anaphor, ruling.rule.name) for ruling in outcome.links.rulings]
+def _causes(ours: Outcome, theirs: Outcome, changed: dict[str, str]) -> Mapping[int, Counter[str]]:
+    """By anaphor, how far each changed rule favours our link over theirs."""
+    pairs = ours.pairs
+    own, rival = (o.links.antecedent[pairs.anaphor] == pairs.antecedent for o in (ours, theirs))
+    side = own.astype(int) - rival
+    pull: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for outcome, sign in ((ours, 1), (theirs, -1)):
         for rule, rows in outcome.firings.only(lambda rule: rule.name in changed):
-            found += [(anaphor, rule.name) for anaphor in pairs.anaphor[rows[taken[rows]]].tolist()]
-        for anaphor, name in found:
-            if anaphor in causes and name in changed:
-                causes[anaphor].add(name)
-    return causes
+            rows = rows[side[rows] != 0]
+            for anaphor, way in zip(pairs.anaphor[rows].tolist(), side[rows].tolist(), strict=True):
+                pull[anaphor][rule.name] += sign * way * _force(rule)
+        for anaphor, _, _, rule in outcome.links.rulings:  # these reach beyond the two links
+            if rule.name in changed:
+                pull[anaphor][rule.name] += sign * _force(rule)
+    return pull
+
+
+def _force(rule: Rule) -> int:
+    """In hundredths of log-odds."""
+    if rule.heuristic or rule.decides:
+        return _DECISIVE if rule.positive else -_DECISIVE
+    return round(100 * rule.effect)

@@ -13,7 +13,7 @@ from rcm_rules.dsl.printing import show
 from rcm_rules.output.marking import Mark, marked_html
 from rcm_rules.study.passages import Passage
 
-EXAMPLES = 4  # of each sort, for each rule
+EXAMPLES = 3  # of each sort, for each rule
 CONFLICTS = 12
 
 

@@ -132,8 +132,8 @@ def _comparison(audit: Audit, listed: list[Measured]) -> Iterator[RenderableType
             rates = [percent(m.reliability.value) for m in (ours, theirs)]
             moved = f"{rates[0]:>6} → {rates[1]:>4} {points(change.change, 0):>4}"
             line = Text(moved + (" * " if change.clear else "   "), "bold yellow" * change.clear)
-        elif ours.fired or theirs.fired:
-            line = Text(f"  fires {ours.coverage:.2%} → {theirs.coverage:.2%}".ljust(20) + " ")
+        elif ours.fired or theirs.fired:  # but on one side the key says nothing of them
+            line = Text(f"  fires {ours.fired} → {theirs.fired}".ljust(20) + " ", "dim")
         else:
             continue
         yield Text.assemble(line, (ours.name, "cyan"))

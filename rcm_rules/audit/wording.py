@@ -1,5 +1,7 @@
 """How the terminal and the page both put an audit's figures."""
 
+from math import ceil, floor
+
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.scoring import Interval
 
@@ -16,7 +18,7 @@ def percent(share: float | None) -> str:
 
 
 def span(low: float, high: float) -> str:
-    return f"{100 * low:.0f}–{100 * high:.0f}"
+    return f"{floor(round(100 * low, 6))}–{ceil(round(100 * high, 6))}"
 
 
 def points(change: float, digits: int = 1) -> str:

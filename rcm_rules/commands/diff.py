@@ -92,7 +92,8 @@ def _example(link: "ChangedLink", gained: bool) -> Iterator["RenderableType"]:
     from rich.text import Text
 
     word = "" if link.corefer is None else f"{_WORDS[link.corefer]} link "
-    cause = f"by {', '.join(link.rules)}" if link.rules else "following other changes"
+    cause = f"by {link.rules[0]}" if link.rules else "following other changes"
+    cause += f" and {len(link.rules) - 1} more" if link.rules[1:] else ""
     place = printable(f"in {link.passage.document.id}, {cause}")
     heading = Text.assemble((word, "green" if link.corefer == gained else "red"), (place, "dim"))
     yield Padding(heading, (0, 0, 0, 2), expand=False)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rcm_rules.document import Chains, Document
 from rcm_rules.pipeline.engine import Engine, Scored
-from rcm_rules.resources import DATA, RULES
+from rcm_rules.resources import DATA
 from rcm_rules.study import packing
 
 VARIABLE = "RCM_CACHE"  # a folder, or "off"
@@ -83,7 +83,8 @@ class CachedScorer:
         key = hashlib.sha256(ascii((self._setting, bare, given, fold)).encode()).hexdigest()
         if (content := self._store.get(key)) is None:
             scored = self._fresh.score(documents, given, fold)
-            self._store.put(key, packing.dumps(scored))
+            with suppress(TypeError):  # a caller's own objects may ride in a document's `extra`
+                self._store.put(key, packing.dumps(scored))
             return scored
         scored = packing.loads(content)
         for ours, theirs in zip(scored.pairs.mentions.documents, documents, strict=True):
@@ -106,15 +107,17 @@ def _seal(key: str, content: bytes) -> bytes:
 def _code() -> list[str]:
     """rcm with its word lists and embedded models, and the versions of all that it runs on."""
     installed = sorted(path.name for place in sys.path for path in Path(place).glob("*.dist-info"))
-    return [_content(DATA.parent), _content(RULES), sys.version, *installed]
+    return [_content(DATA.parent), sys.version, *installed]
 
 
 def _content(folder: Path) -> str:
     """A digest of a folder's files. Rule files are left out, as they act after the cached work."""
     digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.suffix not in (".rcm", ".pyc") and path.name[0] != "." and path.is_file():
-            content = path.read_bytes()
-            digest.update(ascii((path.relative_to(folder).parts, len(content))).encode())
-            digest.update(content)
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
+        for path in (Path(parent, name) for name in sorted(names)):
+            if path.suffix != ".rcm" and not path.name.startswith(".") and path.is_file():
+                content = path.read_bytes()
+                digest.update(ascii((path.relative_to(folder).parts, len(content))).encode())
+                digest.update(content)
     return digest.hexdigest()
