@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
                 console().print(render(explanation))
             else:
                 stream.write(f"{explanation}\n")
-    if not count:
+    if not count and not inputs.skipped:
         note("No mention has a candidate.")
     return inputs.status
 

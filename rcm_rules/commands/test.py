@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if not trials:
         hint = 'write one in a rule, as in: example fires "[Ina] left. [She] ran."'
         raise RcmError(Diagnostic("there are no examples to run", hint=hint))
-    counts = Counter(trial.status for trial in trials)
+    counts = Counter[str](trial.status for trial in trials)
     with files.stdout() as stream:
         if args.json:
             report = {status: counts[status] for status in _SAID}

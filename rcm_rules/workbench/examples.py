@@ -38,7 +38,7 @@ class Trial:
 def run_examples(resolver: Resolver, files: Sequence[Path] | None = None) -> list[Trial]:
     """Try the examples of the rules in force: all, or those in `files` and what they import."""
     ruleset = resolver.engine.ruleset
-    owners = [*ruleset.templates.values(), *ruleset.rules.values()]
+    owners: list[Rule | Template] = [*ruleset.templates.values(), *ruleset.rules.values()]
     if files is not None:
         written = _definitions(files)
         owners = [owner for owner in owners if owner in written]

@@ -186,3 +186,15 @@ def test_one_added_rule_separates_two_chiefs():
     for rules, fate in ((eager, "linked"), (eager + mend, "banned")):
         resolver = rcm_rules.load(rules=parse(rules))
         assert only_pair(resolver, text, "Kay's chief", "Orrin's chief").fate == fate
+
+
+def test_an_omitted_subject_is_explained_like_any_anaphor(monkeypatch):
+    resolver = over_given('rule topic: when anaphor.kind == "zero" then always')
+    monkeypatch.setattr(resolver.engine.model.language, "omits_subjects", True)
+    data = scene("[Ina] rowed. Went home.", zeros=[{"start": 11, "end": 15}])
+    (explanation,) = resolver.explain(data, "∅")
+    assert resolver.explain(data, "went") == resolver.explain(data, "∅ Went") == [explanation]
+    assert (explanation.mention.kind, explanation.entity) == ("zero", "e0")
+    assert explanation.antecedent.id == resolver(data).chains.zeros[11, 15] == "m0"
+    assert "Ina rowed. [∅]Went home." in str(explanation)
+    assert "linked by topic" in str(explanation)
