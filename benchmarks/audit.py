@@ -16,17 +16,19 @@ from rcm_rules import formats, load
 from rcm_rules.audit import audit
 
 SIZES = (250, 500, 1000)
-RULES = 20
+RULES = 80  # in force
 
 
 def repeat(corpus: Path, folder: Path) -> None:
-    """Whole commands, each in a new process."""
-    os.environ["RCM_CACHE"] = str(folder)
+    """Whole commands, each in a new process, with the bytecode that pip would have compiled."""
+    os.environ.update(RCM_CACHE=str(folder), PYTHONPYCACHEPREFIX=str(folder))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     own = folder / "own.rcm"
     words = "audit", corpus, "--rules", own
-    own.write_text(rules(RULES - 1), "utf-8")
+    count = max(RULES - len(load().engine.rules), 2)
+    own.write_text(rules(count - 1), "utf-8")
     seconds(CHECK, *words)  # fills the cache
-    own.write_text(rules(RULES), "utf-8")
+    own.write_text(rules(count), "utf-8")
     rows = {
         "Without the cache": seconds(CHECK, *words, "--no-cache"),
         "Again, after adding a rule": seconds(CHECK, *words),
@@ -53,4 +55,4 @@ if __name__ == "__main__":
     corpora = Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
         repeat(corpora / "en/gum/dev", Path(scratch))
-    growth(next((corpora / "en/tne").glob("train*")))
+    growth(corpora / "en/tne/train.jsonl")

@@ -16,7 +16,7 @@ from rcm_rules.mining import mine
 
 ROOT = Path(__file__).parents[1]
 CORPUS = "examples/news.jsonl"
-SIZE = {"width": 1200, "height": 1010}
+SIZE = {"width": 1200, "height": 971}
 
 
 def report() -> str:

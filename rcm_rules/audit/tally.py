@@ -32,7 +32,7 @@ class Tally:
         votes = np.zeros((2, len(truth)), np.int32)  # against, for
         for rule, rows in firings:
             votes[int(rule.positive)][rows] += 1
-        shared, contested = votes.sum(0) > 1, (votes > 0).all(0)
+        shared, contested = votes.sum(0) > 1, votes.min(0) > 0
         decisions = _Decisions(engine, scored, outcome, truth)
         counts = [
             (len(rows), shared[rows].sum(), contested[rows].sum(), *decisions.moved(rule, rows, by))

@@ -49,11 +49,12 @@ def run(args: argparse.Namespace) -> int:
         raise RcmError("--compare-response goes with --compare and --response together")
     resolver, inputs = resolver_of(args), Inputs(args)
     with progress_bars() as progress:
-        options = study_options(args, inputs) | {"only": args.only, "progress": progress}
+        options = study_options(args, inputs, progress)
+        options["only"] = args.only
         result = audit(inputs.read(args.corpus), resolver, name=_name(args.corpus), **options)
         if args.compare:
             responses = args.compare_response and inputs.read(args.compare_response)
-            options |= {"responses": responses, "judgments": None, "name": _name(args.compare)}
+            options.update(responses=responses, judgments=None, name=_name(args.compare))
             result.compare(audit(inputs.read(args.compare), resolver, **options))
         if args.fail_under is not None and not result.labelled:
             message = "the corpus has no gold chains, and --fail-under needs a key"

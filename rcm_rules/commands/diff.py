@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 
     resolver, inputs = resolver_of(args), Inputs(args)
     with progress_bars() as progress:
-        options = study_options(args, inputs) | {"progress": progress}
+        options = study_options(args, inputs, progress)
         result = diff(args.old, args.new, inputs.read(args.corpus), resolver, **options)
     if args.json:
         with files.stdout() as stream:

@@ -38,8 +38,7 @@ def run(args: argparse.Namespace) -> int:
             args.output,
             resolver,
             recipe=args.recipe,
-            progress=progress,
-            **study_options(args, inputs),
+            **study_options(args, inputs, progress),
         )
     for line in [*(report.rejected if args.rejected else ()), *report.changes]:
         note(str(line))

@@ -42,10 +42,9 @@ def run(args: argparse.Namespace) -> int:
     judgments = Judgments.load(args.output, missing_ok=True)
     resolver, inputs = resolver_of(args), Inputs(args)
     with progress_bars() as progress:
-        options = study_options(args, inputs) | {"only": args.only, "per_rule": args.per_rule}
-        session = review(
-            inputs.read(args.corpus), judgments, resolver, progress=progress, **options
-        )
+        options = study_options(args, inputs, progress)
+        options.update(only=args.only, per_rule=args.per_rule)
+        session = review(inputs.read(args.corpus), judgments, resolver, **options)
     answered = ask(session, screen := console())
     print_estimates(session, screen)
     if session.questions:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rcm_rules.commands.engines import add_corpus_options, add_engine_options, responses_of
 from rcm_rules.commands.inputs import Inputs, add_input_options
+from rcm_rules.progress import Progress
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,7 @@ def add_only_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def study_options(args: argparse.Namespace, inputs: Inputs) -> dict[str, Any]:
+def study_options(args: argparse.Namespace, inputs: Inputs, progress: Progress) -> dict[str, Any]:
     """The keywords that the four functions share."""
     from rcm_rules.study.cache import Cache
     from rcm_rules.study.judgments import Judgments
@@ -44,6 +45,7 @@ def study_options(args: argparse.Namespace, inputs: Inputs) -> dict[str, Any]:
     options: dict[str, Any] = {
         "responses": responses_of(args, inputs),
         "cache": None if args.no_cache else Cache.default(),
+        "progress": progress,
     }
     if getattr(args, "judgments", None):
         options["judgments"] = Judgments.load(args.judgments)

@@ -67,7 +67,8 @@ class Passage:
         from rcm_rules.output.marking import weave
 
         text, marks = self.excerpt(context)
-        shown, styles = Text(), []
+        shown = Text()
+        styles: list[str] = []
         for piece in weave(printable(text), marks):
             if isinstance(piece, str):
                 shown.append(piece, " ".join(styles))
