@@ -1,0 +1,1 @@
+"""Chinese: words from jieba, names from a CRF, and phrases and syntax by rule."""

@@ -1,0 +1,133 @@
+"""The embedded Chinese analyser: from raw text to words, syntax and typed mentions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rcm_rules.analysis.heads import token_range, with_heads
+from rcm_rules.analysis.nymble.chunker import Phrase
+from rcm_rules.analysis.nymble.words import Chunk, sentences
+from rcm_rules.analysis.zh.names import Name, embedded_tagger, find_names
+from rcm_rules.analysis.zh.phrases import UNTYPED, Chunker
+from rcm_rules.analysis.zh.syntax import Tree
+from rcm_rules.analysis.zh.tags import universal_tags
+from rcm_rules.analysis.zh.vectors import vectors
+from rcm_rules.analysis.zh.vocabulary import noun_class
+from rcm_rules.analysis.zh.words import fold, segment, tagged
+from rcm_rules.document import Document, Mention, Span, Tokens
+from rcm_rules.relations.types import category
+
+_JIEBA_NAMES = {"nr": "PER", "nrt": "PER", "nrfg": "PER", "ns": "GPE", "nt": "ORG", "nz": "ORG"}
+
+
+class ChineseAnalyser:
+    def analyse(self, documents: Sequence[Document]) -> list[Document]:
+        texts = [fold(document.text) for document in documents]
+        words = [segment(d.text, text) for d, text in zip(documents, texts, strict=True)]
+        names = find_names(texts, words, embedded_tagger())
+        return [_analysed(*each) for each in zip(documents, texts, names, strict=True)]
+
+    def vectors(self, words: Sequence[str]) -> np.ndarray:
+        return vectors(words)
+
+
+def _analysed(document: Document, folded: str, names: list[Name]) -> Document:
+    given = document.tokens
+    tokens = tagged(given) if given else segment(document.text, folded, _cuts(document, names))
+    assert tokens.lemma is not None and tokens.xpos is not None
+    chunks = _chunks(tokens, [*_given_names(document, names), *names])
+    named = {i for chunk in chunks for i in range(chunk.first, chunk.stop)}
+    tokens.upos = universal_tags(tokens.lemma, tokens.xpos, named)
+    breaks = {sentence.start for sentence in sentences(tokens)}
+    phrases = Chunker(tokens.lemma, tokens.upos, chunks, breaks).phrases()
+    name_ends = {chunk.first: chunk.stop - 1 for chunk in chunks}
+    ordered = sorted([*phrases.simple, *phrases.coordinated], key=lambda p: (p.first, -p.stop))
+    heads = {phrase: name_ends.get(phrase.head, phrase.head) for phrase in ordered}
+    tree = Tree(tokens, phrases, heads)
+    tokens.parent, tokens.deprel = tree.parent, tree.deprel
+    mentions = [_mention(n, tokens, phrase, heads[phrase]) for n, phrase in enumerate(ordered)]
+    if document.mentions is not None:
+        ending = {mention.end: mention for mention in reversed(mentions)}
+        ending |= {m.end: m for m in mentions if m.kind == "name"}
+        mentions = [_completed(m, ending.get(m.end), tokens) for m in document.mentions]
+    if given:
+        tokens = _kept(given, tokens)
+    return with_heads(replace(document, tokens=tokens, mentions=mentions))
+
+
+def _cuts(document: Document, names: list[Name]) -> list[int]:
+    """Words end where mentions do: the given ones, or else the names that were found."""
+    if document.mentions is None:
+        return [at for name in names for at in name[:2]]
+    return [at for m in document.mentions for at in (m.start, m.end, *(m.head or ()))]
+
+
+def _given_names(document: Document, found: list[Name]) -> list[Name]:
+    ending = {name.end: name for name in found}
+    names = []
+    for mention in document.mentions or ():
+        if mention.kind == "name":
+            start, end = mention.head or (mention.start, mention.end)
+            ours = ending.get(end)
+            # With no head, the span may hold a title before the name.
+            start = max(start, ours.start) if ours and not mention.head else start
+            names.append(Name(start, end, _ace(mention.type) or (ours.type if ours else UNTYPED)))
+    return names
+
+
+def _ace(label: str | None) -> str | None:
+    return {"person": "PER", "organization": "ORG", "place": "GPE"}.get(category(label))
+
+
+def _chunks(tokens: Tokens, names: list[Name]) -> list[Chunk]:
+    """The names as runs of whole words in one sentence. Of two that overlap, the first stays."""
+    chunks: list[Chunk] = []
+    taken: set[int] = set()
+    for start, end, label in names if len(tokens) else ():
+        first, stop = token_range(tokens, start, end)
+        whole = tokens.sentence[first] == tokens.sentence[stop - 1]
+        if whole and taken.isdisjoint(range(first, stop)):
+            taken.update(range(first, stop))
+            chunks.append(Chunk(first, stop, label))
+    return chunks
+
+
+def _mention(number: int, tokens: Tokens, phrase: Phrase, head: int) -> Mention:
+    start, end = tokens.start[phrase.first], tokens.end[phrase.stop - 1]
+    span = tokens.start[phrase.head], tokens.end[head]
+    return Mention(f"m{number}", start, end, span, phrase.kind, phrase.type)
+
+
+def _completed(mention: Mention, ours: Mention | None, tokens: Tokens) -> Mention:
+    """A given mention, with what it lacks taken from ours that ends at the same place."""
+    head: Span | None = mention.head
+    if ours and ours.head and ours.head[0] >= mention.start and mention.kind in (None, ours.kind):
+        return replace(
+            mention, head=head or ours.head, kind=ours.kind, type=mention.type or ours.type
+        )
+    if not len(tokens):
+        return mention
+    assert tokens.lemma and tokens.xpos
+    last = token_range(tokens, *(head or (mention.start, mention.end)))[1] - 1
+    noun, name = noun_class(tokens.lemma[last]), _JIEBA_NAMES.get(tokens.xpos[last])
+    label = mention.type or (noun.type if noun else name)
+    if mention.kind == "name" or (name and not noun and not mention.kind):
+        return replace(mention, head=head or (mention.start, mention.end), kind="name", type=label)
+    return replace(mention, type=label)
+
+
+def _kept(given: Tokens, ours: Tokens) -> Tokens:
+    """The columns that came with the words stay."""
+    deprel = ours.deprel
+    if given.parent:
+        same = zip(given.parent, ours.parent or (), deprel or (), strict=True)
+        deprel = [label if a == b else "root" if a < 0 else "dep" for a, b, label in same]
+    return replace(
+        given,
+        lemma=given.lemma or ours.lemma,
+        upos=given.upos or ours.upos,
+        xpos=given.xpos or ours.xpos,
+        parent=given.parent or ours.parent,
+        deprel=given.deprel or deprel,
+    )
