@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rcm_rules.document import Chains, Document
 from rcm_rules.pipeline.engine import Engine, Scored
-from rcm_rules.resources import DATA
+from rcm_rules.resources import DATA, LANGUAGES, MODELS
 from rcm_rules.study import packing
 
 VARIABLE = "RCM_CACHE"  # a folder, or "off"
@@ -73,8 +73,9 @@ class CachedScorer:
 
     def __init__(self, engine: Engine, store: Cache) -> None:
         self._engine, self._store = engine, store
-        settings = replace(engine.model, folder=Path())
-        self._setting = _code(), _content(engine.model.folder), repr(settings), engine.options
+        model = engine.model
+        settings = repr(replace(model, folder=Path()))
+        self._setting = _code(model.lang), _content(model.folder), settings, engine.options
 
     def score(
         self, documents: Sequence[Document], given: Sequence[Chains], fold: int | None
@@ -104,17 +105,19 @@ def _seal(key: str, content: bytes) -> bytes:
 
 
 @cache
-def _code() -> list[str]:
-    """rcm with its word lists and embedded models, and the versions of all that it runs on."""
+def _code(lang: str) -> list[str]:
+    """rcm with its word lists and a language's models, and the versions of all that it runs on."""
     installed = sorted(path.name for place in sys.path for path in Path(place).glob("*.dist-info"))
-    return [_content(DATA.parent), sys.version, *installed]
+    foreign = {path for other in LANGUAGES if other != lang for path in MODELS.glob(f"{other}*")}
+    return [_content(DATA.parent, foreign), sys.version, *installed]
 
 
-def _content(folder: Path) -> str:
+def _content(folder: Path, skipped: Container[Path] = ()) -> str:
     """A digest of a folder's files. Rule files are left out, as they act after the cached work."""
     digest = hashlib.sha256()
     for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
+        visible = (name for name in folders if not name.startswith((".", "__pycache__")))
+        folders[:] = sorted(name for name in visible if Path(parent, name) not in skipped)
         for path in (Path(parent, name) for name in sorted(names)):
             if path.suffix != ".rcm" and not path.name.startswith(".") and path.is_file():
                 content = path.read_bytes()

@@ -18,7 +18,7 @@ from rcm_rules.pipeline.engine import Engine
 from rcm_rules.study.corpus import Batch
 from rcm_rules.study.judgments import ANSWERS, Judgments, text_digest
 from rcm_rules.study.keys import UNKNOWN
-from rcm_rules.study.reliability import Reliability
+from rcm_rules.study.reliability import Reliability, wilson
 from rcm_rules.study.study import Study
 
 
@@ -50,7 +50,12 @@ class JudgedStudy(Study):
         return rows[self.lots[rows] < waiting.min()] if len(waiting) else rows
 
     def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
-        return super().reliability(rule, self.sample(rows))
+        """The sample is drawn pair by pair, so even one long text gets a narrow interval."""
+        found = super().reliability(rule, self.sample(rows))
+        if found.value is None:
+            return found
+        low, high = wilson(found.value, found.applicable)
+        return found._replace(low=low, high=high)
 
     def _given(self, *answers: str) -> np.ndarray:
         cells = [

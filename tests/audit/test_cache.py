@@ -72,8 +72,17 @@ def test_whatever_could_change_the_answer_changes_the_key(cache, misses, tmp_pat
     shutil.copy(folder / "folds/0/first-pass.npz", folder)
     shutil.copy(folder / "folds/0/first-pass.json", folder)
     assert missed([record])
-    monkeypatch.setattr(caching, "_code", lambda: ["edited"])
+    monkeypatch.setattr(caching, "_code", lambda lang: ["edited"])
     assert missed([record])
+
+
+def test_an_edit_to_code_or_word_lists_counts_but_one_to_rules_does_not(tmp_path):
+    (tmp_path / "en").mkdir()
+    digests = [caching._content(tmp_path)]
+    for name in ("engine.py", "en/lexicon.yaml", "en/mined.rcm"):
+        (tmp_path / name).write_text("edited")
+        digests.append(caching._content(tmp_path))
+    assert len(set(digests)) == 3 and digests[2] == digests[3]
 
 
 @pytest.mark.parametrize(
