@@ -98,6 +98,9 @@ class Description(NamedTuple):
     ending: str = ""
     frame: str = ""
     governor_ending: str = ""
+    host: str = ""
+    subject_earlier: int = 0
+    subject_outside: int = 0
     noun_class: int = 0
     preferences: tuple[int, ...] = ()  # of a predicate, for each noun class as its subject
 

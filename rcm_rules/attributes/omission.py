@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 NAMES = (
     *("salience", "earlier_in_slot", "opens_sentence", "ending", "frame", "governor_ending"),
     *("srl_order", "srl_preferred", "topics_between", "commands", "in_subordinate_clause"),
-    "selection",
+    *("selection", "host", "subject_earlier", "subject_outside"),
 )
 SLOTS = 5
 omission = registrar("Omitted subjects")
@@ -78,8 +78,16 @@ for _name, _doc in (
     ("ending", 'The particles and auxiliaries that close its phrase, or "".'),
     ("frame", 'The case particles of the phrases that depend on it, such as "に を".'),
     ("governor_ending", 'The `ending` of the phrase that it depends on, or "".'),
+    ("host", 'The lemma of the noun that its clause modifies, or "".'),
 ):
     of_mention(_name, Type.STRING, _doc)
+for _name, _where in (("earlier", "earlier in"), ("outside", "outside")):
+    of_mention(
+        f"subject_{_name}",
+        Type.NUMBER,
+        f"Of a zero, the analyser's belief in percent that the subject is {_where} the text.",
+        steps=(3, 10, 20, 35, 50, 65, 80, 92),
+    )
 
 
 @omission(Type.NUMBER, steps=(2, 3, 4, 5, 6))

@@ -21,6 +21,7 @@ _UPOS = {
     **{"接尾辞": "PART", "接続詞": "CCONJ", "感動詞": "INTJ", "特殊": "PUNCT"},
 }
 _PRONOUNS = frozenset({"彼", "彼女", "彼ら", "私", "わたし", "僕", "俺", "我々", "あなた", "自分"})
+_LIGHT_VERBS = ("する", "できる", "出来る")
 _AFTER_HEAD = {"ADP": "case", "AUX": "aux", "PUNCT": "punct"}
 _BY_PARTICLE = {"は": "nsubj", "が": "nsubj", "を": "obj"}
 _BY_CLASS = {"DET": "det", "ADV": "advmod", "CCONJ": "cc", "INTJ": "discourse"}
@@ -97,22 +98,20 @@ class Words:
                 return
 
     def _head(self, tokens: range) -> int:
-        """The last content word. A noun before する is the verb, and verbs after one help it."""
-        words = self._words
-        head = tokens[0]
+        """The last content word. What follows a predicate only helps it, as する does a noun."""
+        words, head, predicate = self._words, tokens[0], False
         for i in tokens[1:]:
-            upos, above = words[i].upos, words[head].upos
-            if (
-                upos in ("VERB", "ADJ")
-                and above in ("VERB", "ADJ")
-                and "接頭辞" not in words[head].xpos
-            ):
-                words[i] = words[i]._replace(upos="AUX")
-            elif upos == "VERB" and "サ変名詞" in words[head].xpos and head == i - 1:
+            upos = words[i].upos
+            predicate |= words[i - 1].upos in ("VERB", "ADJ") or words[i - 1].xpos == "判定詞"
+            if upos in ("ADP", "AUX", "PART", "PUNCT"):
+                continue
+            if words[head].upos == "NOUN" and head == i - 1 and words[i].lemma in _LIGHT_VERBS:
                 words[head] = words[head]._replace(upos="VERB")
-                words[i] = words[i]._replace(upos="AUX")
-            elif upos not in ("ADP", "AUX", "PART", "PUNCT"):
-                head = i
+                words[i], predicate = words[i]._replace(upos="AUX"), True
+            elif predicate and (upos not in NOMINAL or "副詞的" in words[i].xpos):
+                words[i] = words[i]._replace(upos="AUX" if upos in ("VERB", "ADJ") else "SCONJ")
+            else:
+                head, predicate = i, False
         return head
 
     def _inner(self, token: int, head: int) -> str:

@@ -46,7 +46,8 @@ class JapaneseAnalyser:
 
     @cached_property
     def detector(self) -> Detector:
-        return Detector(**load_part(self._folder, "detector")[0])
+        settings, arrays = load_part(self._folder, "detector")
+        return Detector(**settings, **arrays)
 
     @cached_property
     def selection(self) -> Selection:
@@ -55,7 +56,8 @@ class JapaneseAnalyser:
 
     def save(self) -> None:
         self._folder.mkdir(exist_ok=True)
-        save_part(self._folder, "detector", {"weights": self.detector.weights})
+        arrays = {"weights": self.detector.weights}
+        save_part(self._folder, "detector", {"features": self.detector.features}, arrays)
         arrays = {"centroids": self.selection.centroids, "ratios": self.selection.ratios}
         save_part(self._folder, "selection", {"verbs": self.selection.verbs}, arrays)
 

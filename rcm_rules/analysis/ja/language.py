@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rcm_rules.analysis.description import Describer, Description
 from rcm_rules.analysis.ja.analyser import JapaneseAnalyser
+from rcm_rules.analysis.ja.detection import EARLIER, OUTSIDE
 from rcm_rules.analysis.ja.phrases import Phrases, salience
 from rcm_rules.analysis.language import Language
 from rcm_rules.analysis.lexicon import load_lexicon
@@ -21,21 +22,28 @@ class Japanese(Language):
             return []
         rows = Describer(document, self.lexicon).describe(mentions)
         phrases, selection = Phrases(document.tokens), self.analyser.selection
-        heads = [phrases.owner[row.head_token] for row in rows]
         classes = selection.classes(self.analyser.vectors([row.lemma for row in rows])).tolist()
-        return [
-            _by_phrase(row, phrases, head)._replace(
-                noun_class=noun_class, preferences=selection.preferences(phrases.verb(head))
+        percents = (100 * self.analyser.detector.probabilities(phrases)).round().astype(int)
+        places = dict(zip(phrases.predicates, percents.tolist(), strict=True))
+        described = []
+        for row, noun_class in zip(rows, classes, strict=True):
+            head = phrases.owner[row.head_token]
+            place = places.get(head) if row.kind == ZERO else None
+            described.append(
+                _by_phrase(row, phrases, head)._replace(
+                    noun_class=noun_class,
+                    preferences=selection.preferences(phrases.verb(head)),
+                    subject_earlier=place[EARLIER] if place else 0,
+                    subject_outside=place[OUTSIDE] if place else 0,
+                )
             )
-            for row, head, noun_class in zip(rows, heads, classes, strict=True)
-        ]
+        return described
 
 
 def _by_phrase(row: Description, phrases: Phrases, head: int) -> Description:
     """Particles say what Universal Dependencies would, and more."""
     particle, sort, governor = phrases.particle[head], phrases.sort[head], phrases.governor[head]
-    above = _above(phrases, head)
-    subjects = (phrases.subject(token) for token in above)
+    above, host = phrases.path(head), phrases.host(head)
     slot = salience(particle)
     if sort == "copula" or (sort == "noun" and governor < 0):
         role, predicate_of = "predicate", -1 if row.kind == ZERO else phrases.subject(head)
@@ -48,11 +56,12 @@ def _by_phrase(row: Description, phrases: Phrases, head: int) -> Description:
         coordinated=False,
         parent_token=governor,
         grandparent_token=phrases.governor[governor] if governor >= 0 else -1,
-        subject_token=next((token for token in subjects if token not in (-1, head)), -1),
+        subject_token=phrases.subject_above(head),
         predicate_of=predicate_of,
         clause=next((i for i in (head, *above) if phrases.sort[i] != "noun"), (head, *above)[-1]),
         salience=slot,
         ending=phrases.ending[head],
+        host=phrases.lemma[host] if host >= 0 else "",
         frame=phrases.frame(head),
         governor_ending=phrases.ending[governor] if governor >= 0 else "",
     )
@@ -64,14 +73,6 @@ def _role(row: Description, particle: str, slot: int) -> str:
     if particle == "の":
         return "possessor"
     return row.role if row.role in ("modifier", "conjunct", "apposition", "oblique") else "other"
-
-
-def _above(phrases: Phrases, head: int) -> list[int]:
-    """The nearest few phrases on the way to the root."""
-    path: list[int] = []
-    while (head := phrases.governor[head]) >= 0 and len(path) < 8:
-        path.append(head)
-    return path
 
 
 def language() -> Language:

@@ -5,6 +5,7 @@ characters of a phrase and the shape of the tree, on which the two agree.
 """
 
 import re
+from itertools import pairwise
 
 from rcm_rules.document import Span, Tokens
 
@@ -14,6 +15,7 @@ _OPENERS = frozenset("「『（(〈《【“")
 _COMMAS = frozenset("、，,")
 _CASES = frozenset({"が", "は", "を", "に", "と", "で", "も", "の", "から", "へ", "とは", "には"})
 _INFLECTION = re.compile("[ぁ-ゖ]{0,3}$")
+_ATTRIBUTIVE = "るたないうくすつむぶぐぬのだ"
 _VOICES = {"れる": "passive", "られる": "passive", "せる": "causative", "させる": "causative"}
 
 
@@ -50,6 +52,25 @@ class Phrases:
         """The dependent that is marked as the topic, or else as the subject; -1 if none is."""
         marked = {salience(self.particle[i]): i for i in self.dependents.get(head, ())}
         return marked.get(0, marked.get(1, -1))
+
+    def path(self, head: int) -> list[int]:
+        """The nearest few phrases on the way to the root."""
+        path: list[int] = []
+        while (head := self.governor[head]) >= 0 and len(path) < 8:
+            path.append(head)
+        return path
+
+    def subject_above(self, head: int) -> int:
+        return next((i for i in map(self.subject, self.path(head)) if i not in (-1, head)), -1)
+
+    def modifies_noun(self, head: int) -> bool:
+        nominal = self.sort.get(self.governor[head]) in ("noun", "copula")
+        return nominal and self.ending[head][-1:] in _ATTRIBUTIVE
+
+    def host(self, head: int) -> int:
+        """The noun that the phrase's clause modifies, perhaps through later clauses; or -1."""
+        steps = pairwise([head, *self.path(head)])
+        return next((above for below, above in steps if self.modifies_noun(below)), -1)
 
     def verb(self, head: int) -> str:
         """The predicate as selectional preferences know it: its lemma and voice."""
