@@ -7,6 +7,8 @@ from rcm_rules import formats
 
 NEWS = Path(__file__).parents[1] / "examples" / "news.jsonl"
 FERRY = 'rule ferry:\n    when anaphor.head == "ferry"\n    then more_likely\n'
+# The model's corrections change whenever it is trained, and would crowd the largest conflicts.
+NO_CORRECTIONS = "disable missed_link\ndisable wrong_link\n"
 
 
 def line(number, noun, corefer, name=None, first="A boat"):

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from harbours import FERRY, NEWS, harbour, line, news, rules, write
+from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, rules, write
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit
@@ -81,7 +81,8 @@ def test_raw_text_gives_every_report(rcm, tmp_path, text, format):
 
 def test_conflict_and_drift_are_shown(rcm, corpus, tmp_path):
     other = harbour(tmp_path / "b.jsonl", (30, "ferry", False), (30, "bus", False))
-    words = "audit", corpus, "--rules", rules(tmp_path, FERRY + LATE), "--compare", other
+    own = rules(tmp_path, FERRY + LATE + NO_CORRECTIONS)
+    words = "audit", corpus, "--rules", own, "--compare", other
     report = json.loads((run := rcm(*words, "--to", "json")).out)
     clash = {"rule_for": "ferry", "rule_against": "late", "for_right": 3, "against_right": 1}
     assert clash | {"pairs": 4} in report["conflicts"]

@@ -1,6 +1,6 @@
 import pytest
 from browsers import CHROMIUM, chromium
-from harbours import FERRY, line, news, rules
+from harbours import FERRY, NO_CORRECTIONS, line, news, rules
 
 from rcm_rules import load
 from rcm_rules.audit import audit, render
@@ -32,7 +32,7 @@ def browser():
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    resolver = load(rules=rules(folder, RULES + FERRY))
+    resolver = load(rules=rules(folder, RULES + FERRY + NO_CORRECTIONS))
     marked_up = jsonl.from_dict(line(0, "ferry", True, name=MARKUP, first=MARKUP))
     result = audit([*news(0, 15), marked_up], resolver, name=MARKUP)
     result.compare(audit(news(15, 30), resolver))
