@@ -147,7 +147,7 @@ def sentence_centers(table: "MentionTable", entity: np.ndarray) -> tuple[Centers
 
     `entity` gives each mention the row of its entity's first mention. The Cb is the highest-ranked
     entity of the sentence before that is mentioned again (Brennan, Friedman and Pollard). The first
-    sentence establishes its Cp.
+    sentence counts as an establishment.
     """
     new = entity == np.arange(len(table))
     units = centers(table, "sentence", table["pronoun"] == 0, new, table["salience"])
@@ -157,11 +157,10 @@ def sentence_centers(table: "MentionTable", entity: np.ndarray) -> tuple[Centers
     # A sentence with no mention is no unit, but it breaks the chain all the same.
     gap = np.diff(table["sentence"][units.cp], prepend=0) > 1
     cb[gap] = -1
-    opening = run_starts(units.document)
-    cb[opening] = named[units.cp[opening]]
     earlier = np.where(gap, -1, units.before(cb))
     shift = 2 * (cb != earlier) + (cb != named[units.cp])
-    return units, np.select([(cb < 0) & (earlier < 0), cb < 0, earlier < 0], [6, 5, 4], shift)
+    cases = [run_starts(units.document), (cb < 0) & (earlier < 0), cb < 0, earlier < 0]
+    return units, np.select(cases, [4, 6, 5, 4], shift)
 
 
 @centering(Type.STRING, values=TRANSITIONS, after_first_pass=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rcm_rules.analysis.zeros import zero_mentions
+from rcm_rules.analysis.zeros import ZERO, zero_mentions
 from rcm_rules.document import Chains, Document, Relation
 from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import load
@@ -95,6 +95,7 @@ class Engine:
         if self.options.first_pass == "model":
             return Scored(pairs, self._without(fold).first_pass.score(pairs), None, fold)
         chains = GivenChains(pairs.mentions, given)
+        _keep_given_zeros(chains, pairs.mentions, given)
         pairs = PairTable.of(pairs.mentions, distinct(np.append(pairs.keys, chains.keys)))
         theirs = chains.score(pairs, self.model.threshold)
         return Scored(pairs, self._without(fold).first_pass.score(pairs), theirs, fold)
@@ -167,6 +168,18 @@ class Engine:
             for i, found in zip(untagged, tagged, strict=True):
                 relations[i] = found
         return relations
+
+
+def _keep_given_zeros(chains: GivenChains, table: MentionTable, given: Sequence[Chains]) -> None:
+    """Hang each omitted subject on the earlier mention that the other system chose."""
+    for rows, response in zip(table.rows(), given, strict=True):
+        earlier: dict[str | None, int] = {}
+        for row in rows if response.zeros else ():
+            mention = table.mentions[row]
+            if mention.kind != ZERO:
+                earlier[mention.id] = row
+            elif (to := earlier.get(response.zeros.get((mention.start, mention.end)))) is not None:
+                chains.antecedent[row], chains.entity[row] = to, chains.entity[to]
 
 
 def coreferent(pairs: PairTable, threshold: float) -> list[set[tuple[str, str]]]:

@@ -53,10 +53,16 @@ def unusable(document: Document, options: Options, model: Model) -> Diagnostic |
         message, hint = "has no mentions", "use --mentions auto and --first-pass model"
     elif document.relations is None and options.relations == "given":
         message, hint = "has no relations", "use --relations auto"
+    elif document.mentions and not _has_words(document):
+        message, hint = "has mentions but no words", None
     if message is None:
         return None
     where = document.path, document.line or 1
     return Diagnostic(f'document "{document.id}" {message}', *where, hint=hint)
+
+
+def _has_words(document: Document) -> bool:
+    return bool(document.text.strip() if document.tokens is None else len(document.tokens))
 
 
 def prepare(documents: Sequence[Document], model: Model, options: Options) -> list[Document]:

@@ -47,12 +47,12 @@ class JapaneseAnalyser:
     @cached_property
     def detector(self) -> Detector:
         settings, arrays = load_part(self._folder, "detector")
-        return Detector(**settings, **arrays)
+        return Detector(settings["features"], **arrays)
 
     @cached_property
     def selection(self) -> Selection:
         settings, arrays = load_part(self._folder, "selection")
-        return Selection(**settings, **arrays)
+        return Selection(settings["verbs"], **arrays)
 
     def save(self) -> None:
         self._folder.mkdir(exist_ok=True)
