@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from rcm_rules.document import Document, Record, Tokens
+from rcm_rules.document import Chains, Document, Record, Tokens
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.syntax import RuleFile
 from rcm_rules.errors import Diagnostic, RcmError
@@ -92,9 +92,11 @@ class Resolver:
     def outcome(self, batch: Sequence[Record]) -> Outcome:
         """The engine's columns for a batch. Chains reach it only as a given first pass."""
         engine = self.engine
-        given = [record.chains for record in batch] if engine.options.first_pass == "given" else []
-        scored = engine.score([record.document for record in batch], given)
+        scored = engine.score([record.document for record in batch], self._given(batch))
         return engine.decide(engine.believe(scored))
+
+    def _given(self, batch: Sequence[Record]) -> list[Chains]:
+        return [record.chains for record in batch if self.engine.options.first_pass == "given"]
 
     def _usable(
         self, items: Iterable[Input], on_error: Callable[[RcmError], None] | None
@@ -114,7 +116,7 @@ class Resolver:
 
     def _results(self, batch: Sequence[Record], outcome: Outcome) -> list[Result]:
         documents = [record.document for record in batch]
-        done = records(outcome, documents, self.engine.options, self.known)
+        done = records(outcome, documents, self.engine.options, self.known, self._given(batch))
         return [Result(record.document, record.chains, self.engine.model.lang) for record in done]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import And, Condition, Has, In, Name, Not, Or, WordList
-from rcm_rules.firing.leaves import Leaf, evaluate, names_in
+from rcm_rules.firing.leaves import Leaf, equated, evaluate, names_in
 from rcm_rules.pairs.columns import ranges, run_starts
 from rcm_rules.pairs.mentions import MentionTable
 from rcm_rules.pairs.relations import Join
@@ -92,6 +92,16 @@ class Operation:
         """The mentions that pass the tests about one side alone."""
         tests = [test.mentions(table) for test in self.conjuncts if test.owner == side]
         return np.logical_and.reduce([np.ones(len(table), bool), *tests])
+
+    def keys(self, table: MentionTable) -> np.ndarray:
+        """Each mention's key as an antecedent, and as an anaphor. It holds only where two match."""
+        equal = [names for test in self.conjuncts if test.leaf and (names := equated(test.leaf))]
+        columns = [
+            np.concatenate([table.derive(ATTRIBUTES[name].compute) for name in names])
+            for names in equal
+        ]
+        rows = np.column_stack([np.zeros(2 * len(table), int), *columns])
+        return np.unique(rows, axis=0, return_inverse=True)[1].reshape(2, -1)
 
     def _combine(self, columns: list[np.ndarray]) -> np.ndarray:
         if self.kind == "not":

@@ -8,6 +8,7 @@ import numpy as np
 
 from rcm_rules.analysis.pieces import pieces
 from rcm_rules.attributes import ATTRIBUTES, Type
+from rcm_rules.attributes.mention import SIDES
 from rcm_rules.dsl.syntax import (
     Compare,
     Constant,
@@ -46,6 +47,17 @@ def names_in(leaf: Leaf) -> list[str]:
         case Name(name):
             return [name]
     return []
+
+
+def equated(leaf: Leaf) -> list[str]:
+    """The antecedent's attribute and the anaphor's, if the leaf needs two such to be equal."""
+    names = []
+    if isinstance(leaf, Compare) and leaf.operator == "==":
+        names = names_in(leaf)
+    elif isinstance(leaf, Name) and leaf.name.startswith("same_"):
+        names = [f"{side}.{leaf.name.removeprefix('same_')}" for side in SIDES]
+    by_owner = {ATTRIBUTES[name].owner: name for name in names if name in ATTRIBUTES}
+    return [by_owner[side] for side in SIDES] if by_owner.keys() == set(SIDES) else []
 
 
 def evaluate(leaf: Leaf, column: Column, mentions: MentionTable) -> np.ndarray:

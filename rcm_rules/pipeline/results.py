@@ -7,6 +7,7 @@ import numpy as np
 
 from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.document import Chains, Document, Link, Mention, Reason, Record, Relation
+from rcm_rules.first_pass.given import GivenChains
 from rcm_rules.output.entities import describe
 from rcm_rules.output.known import KnownEntities
 from rcm_rules.pairs.columns import pack
@@ -18,11 +19,20 @@ _DIGITS = 3
 
 
 def records(
-    outcome: Outcome, inputs: Sequence[Document], options: Options, known: KnownEntities | None
+    outcome: Outcome,
+    inputs: Sequence[Document],
+    options: Options,
+    known: KnownEntities | None,
+    responses: Sequence[Chains] = (),
 ) -> Iterator[Record]:
-    """A record for each of the documents that the batch was made from."""
+    """A record for each of the documents that the batch was made from.
+
+    `responses` holds the chains that were given as its first pass.
+    """
     pairs, links = outcome.pairs, outcome.links
     table, before = pairs.mentions, pairs.beliefs.antecedent
+    if responses:  # a heuristic may have undone a given link within the first pass
+        before = np.where(before < 0, GivenChains(table, responses).antecedent, before)
     made = _links(outcome, links.antecedent)
     undone = (before >= 0) & (links.entity[before] != links.entity)
     rejected = _links(outcome, np.where(undone, before, -1))

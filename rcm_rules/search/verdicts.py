@@ -9,7 +9,7 @@ from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.firings import Firings, fire
-from rcm_rules.pairs.candidates import nearest, unkeyed
+from rcm_rules.pairs.candidates import nearest
 from rcm_rules.pairs.columns import among, pack, ranges, run_starts, running_total
 from rcm_rules.pairs.table import PairTable
 
@@ -59,17 +59,23 @@ def _far_reaching(compiler: Compiler, verdict: str) -> list[Rule]:
 
 def _eligible(pairs: PairTable, compiler: Compiler, rule: Rule) -> list[np.ndarray]:
     operation, mentions = compiler(rule.when), pairs.mentions
+    related = np.zeros(len(mentions), bool)
+    related[pairs.relations.mention if pairs.relations else []] = True
     return [
-        mentions[column] & operation.eligible(mentions, side)
+        mentions[column]
+        & operation.eligible(mentions, side)
+        & (related if side in operation.joins else True)
         for side, column in (("antecedent", "referring"), ("anaphor", "anaphoric"))
     ]
 
 
 def distant_links(pairs: PairTable, compiler: Compiler) -> Iterator[Ruling]:
-    """`always` on the nearest mentions that pass its tests of the antecedent, however far."""
+    """`always` on the nearest mentions that could satisfy it, however far."""
     for rule in _far_reaching(compiler, "always"):
-        antecedents, anaphors = map(unkeyed, _eligible(pairs, compiler, rule))
-        keys = np.sort(nearest(pairs.mentions, antecedents, anaphors, REACH))
+        antecedents, anaphors = map(np.flatnonzero, _eligible(pairs, compiler, rule))
+        offered, asked = compiler(rule.when).keys(pairs.mentions)
+        offers, asks = (antecedents, offered[antecedents]), (anaphors, asked[anaphors])
+        keys = np.sort(nearest(pairs.mentions, offers, asks, REACH))
         far = pairs.over(keys[~among(keys, pairs.keys)])
         yield from rulings(far, fire([rule], compiler, far), compiler.ruleset)
 

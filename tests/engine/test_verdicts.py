@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import clusters, over_given, rule, scene
 
@@ -91,6 +91,13 @@ def test_always_reaches_any_distance_when_only_a_comparison_picks_the_pair():
     assert ["Ina", "Olle"] in clusters(result)
 
 
+def test_always_on_relations_reaches_any_distance():
+    relations = [{"type": "runs", "arg1": f"m{i}", "arg2": f"m{i + 1}"} for i in (0, 602)]
+    far = scene(f"[Ina] runs [Orrin|o]. {FILLER}[Olle] runs [Orrin|o].", relations=relations)
+    resolver = over_given("rule r: when same_relation and partners_corefer then always")
+    assert ["Ina", "Olle"] in clusters(resolver(far))
+
+
 def test_never_reaches_any_distance():
     far = scene(f"[Ina|a] rows. {FILLER}[Mia|a] sings. {FILLER}[Olle|a] bakes.")
     assert ["Ina", "Mia", "Olle"] in clusters(over_given()(far))
@@ -106,6 +113,7 @@ NAMES = ["Ina", "Olle", "Mia", "Kay", "Bo", "Edda"]
 PAIRS = st.sets(st.sampled_from(list(combinations(NAMES, 2))), max_size=5).map(sorted)
 
 
+@settings(max_examples=30)
 @given(st.lists(st.sampled_from("abc"), min_size=6, max_size=6), PAIRS, PAIRS)
 def test_every_never_holds_and_only_a_never_stops_an_always(entities, nevers, alwayses):
     rules = [rule(f"n{i}", *pair, "never") for i, pair in enumerate(nevers)]

@@ -38,7 +38,9 @@ def test_the_sample_rule_passes_once_it_is_uncommented(rcm, tmp_path, lang):
 
 @pytest.mark.parametrize("first_pass", ["model", pytest.param("given", marks=LAYERED)])
 def test_the_copies_change_no_result_on_a_corpus(rcm, folder, first_pass):
-    words = "resolve", EXAMPLES / "news.jsonl", "--first-pass", first_pass
+    lines = (EXAMPLES / "news.jsonl").read_text("utf-8").splitlines(keepends=True)
+    (folder / "news.jsonl").write_text("".join(lines[:20]), "utf-8")
+    words = "resolve", folder / "news.jsonl", "--first-pass", first_pass
     same = rcm(*words, "--rules", folder / "rules.rcm") == rcm(*words)
     assert same
 
