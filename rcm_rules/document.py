@@ -110,6 +110,7 @@ class Chains:
     rejected: dict[str, Link] = field(default_factory=dict)
     entities: list[Entity] = field(default_factory=list)
     zeros: dict[Span, str | None] = field(default_factory=dict)  # None: outside the text
+    partial: bool = False  # of a key: mentions that it lacks may corefer too
 
 
 @dataclass(slots=True)

@@ -60,7 +60,9 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
         found.append(Found(Mention(role, *span, kind=kind), _entity(source, row, role, number)))
     id = row.get("id") or source.default_id(index)
     extra = {"url": row["url"]} if row.get("url") else {}
-    return numbered(Document(id, text, extra=extra, layout=Layout(spans), line=number), found)
+    record = numbered(Document(id, text, extra=extra, layout=Layout(spans), line=number), found)
+    record.chains.partial = True
+    return record
 
 
 def _span(row: dict[str, str], role: str, text: str) -> Span | None:

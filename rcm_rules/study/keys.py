@@ -37,7 +37,9 @@ class Key:
             theirs = chains if same_mentions else _matched(record, document)
             # Where the key is complete, a mention that it lacks corefers with nothing.
             listed = record.document.mentions or ()
-            complete = not same_mentions and len(chains) == len(listed) > 0
+            complete = (
+                not (same_mentions or record.chains.partial) and len(chains) == len(listed) > 0
+            )
             subjects = _subjects(record, document, omitted) if omitted else {}
             for place, row in enumerate(rows, len(number)):
                 mention = table.mentions[row]
