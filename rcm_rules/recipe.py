@@ -39,6 +39,7 @@ class Recipe:
     inherit_relations: bool
     rescorer: Literal["weights", "paper"]
     folds: int
+    templates: list[str]
     reliability: float
     support: int
     lower_bound: float
@@ -46,8 +47,10 @@ class Recipe:
     corrections: int
 
 
-def load_recipe(name_or_path: str | Path = "default") -> Recipe:
+def load_recipe(name_or_path: str | Path | Recipe = "default") -> Recipe:
     """A shipped recipe or a YAML file, laid over `default` or over the one that it `extends`."""
+    if isinstance(name_or_path, Recipe):
+        return name_or_path
     path = locate(name_or_path, _FOLDER, "recipe")
     own = read_yaml(path) or {}
     if not isinstance(own, dict):
@@ -93,8 +96,8 @@ def _list_faults(key: str, value: Any) -> Iterator[tuple[str, str | None]]:
     attributes = [name.removeprefix("anaphor.") for name in ATTRIBUTES]
     known = attributes if key == "without" else ["given", "found"]
     if not isinstance(value, list) or (key == "train_on" and not value):
-        yield f"{key} is a list, such as [{known[-1]}]", None
+        yield f"{key} is a list, such as [{'rule1' if key == 'templates' else known[-1]}]", None
         return
     for word in value:
-        if word not in known:
+        if word not in known and key != "templates":
             yield f'{key} cannot hold "{word}"', did_you_mean(str(word), known)

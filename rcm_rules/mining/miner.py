@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rcm_rules.dsl.syntax import Rule
+from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.syntax import Rule, Template
+from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.firing.firings import fire
 from rcm_rules.mining.corrections import Corrector
 from rcm_rules.mining.instances import instances
@@ -34,7 +36,7 @@ def mine_rules(
 ) -> Mined:
     """The rules to lay over those of the study's engine."""
     judge = Judge(study, recipe)
-    templates = list(study.engine.ruleset.templates.values())
+    templates = _chosen(study.engine.ruleset, recipe)
     found: list[Candidate] = []
     for done, template in enumerate(templates, 1):
         if not template.open:
@@ -58,6 +60,14 @@ def mine_rules(
         for c, weight in zip(found, weights.tolist(), strict=True)
     ]
     return Mined(rules, [*judge.rejected.values()])
+
+
+def _chosen(ruleset: RuleSet, recipe: Recipe) -> list[Template]:
+    for name in recipe.templates:
+        if name not in ruleset.templates and name not in ruleset.disabled:
+            message = f'the recipe names the template "{name}", which no rule file has'
+            raise RcmError(Diagnostic(message, hint=did_you_mean(name, ruleset.templates)))
+    return [t for name, t in ruleset.templates.items() if name in (recipe.templates or [name])]
 
 
 def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:

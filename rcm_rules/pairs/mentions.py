@@ -1,7 +1,7 @@
 """The mentions of a batch of documents, one row each, in the order of the text."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,7 +57,9 @@ class MentionTable(Memo):
         lemmas, places = vocabulary.distinct(columns["lemma"])
         vectors = language.analyser.vectors(lemmas)[places]
         listed = [mention for mentions in ordered for mention in mentions]
-        return cls(documents, listed, columns, vocabulary, vectors, _states(documents, columns))
+        # The words' states are large, and only the heads' are needed from here on.
+        lean = [replace(d, tokens=d.tokens and replace(d.tokens, states=None)) for d in documents]
+        return cls(lean, listed, columns, vocabulary, vectors, _states(documents, columns))
 
     def __len__(self) -> int:
         return len(self.mentions)

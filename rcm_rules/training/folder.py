@@ -13,6 +13,7 @@ from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.storage import load_part, save_part
 
 MINED = "mined.rcm"
+CORRECTIONS = "corrections.rcm"  # of a shipped pack that was mined in two steps
 _MANIFEST = "files"
 
 
@@ -60,7 +61,7 @@ def copy_rules(folder: Path, lang: str, own: Sequence[Path]) -> None:
     if stack.faults:
         raise RcmError(*stack.faults)
     (folder / "rules").mkdir()
-    left_out = {str(path) for path in shipped(lang) if path.name == MINED}
+    left_out = {str(path) for path in shipped(lang) if path.name in (MINED, CORRECTIONS)}
     for number, file in enumerate((f for f in stack.files if f.path not in left_out), 1):
         text = file.text
         for statement, (start, end) in reversed(

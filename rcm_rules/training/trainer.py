@@ -58,7 +58,7 @@ class Lesson(NamedTuple):
     fold: int | None
     pairs: PairTable
     key: Key
-    found: bool  # the mentions are the analyser's
+    studied: bool  # the threshold and the rules are fitted on it
 
 
 def train(
@@ -69,23 +69,29 @@ def train(
     lang: str = "en",
     rules: Sequence[str | Path] = (),
     start: Model | None = None,
+    further: Iterable[Record] = (),
     progress: Progress = silent,
 ) -> Summary:
     """Train a model into the folder `output`, which changes only if all goes well.
 
     With `start`, the first pass begins from that model's weights, even of another language.
+    It also learns from the raw text of `further` documents. Their keys may follow other
+    conventions, so nothing is tuned or mined on them.
     """
-    recipe = recipe if isinstance(recipe, Recipe) else load_recipe(recipe or "default")
+    recipe = load_recipe(recipe or "default")
     if start and not start.recipe.first_pass == recipe.first_pass == "ranker":
         raise RcmError("only a ranker can start from another model, which must be a ranker too")
     own = [Path(path) for path in rules]
     spared = {name for name, layer in load([shipped_rules(lang), own]).layer.items() if layer}
     corpus = listed(records)
     require_labels(corpus)
+    others = listed(more) if (more := list(further)) else []
     with model_folder(Path(output)) as folder:
         copy_rules(folder, lang, own)
         model = Model(folder, lang, recipe, parts=["rules"], seen=_folds(corpus, recipe))
+        model.seen = {**(_folds(others, recipe) if others else {}), **model.seen}
         lessons = list(_lessons(model, corpus, progress))
+        lessons += _further_lessons(model, others, progress)
         batches = _train_first_pass(model, lessons, start, progress)
         if recipe.search == "tournament":
             _train_tournament(model, batches)
@@ -121,13 +127,27 @@ def _lessons(model: Model, corpus: Sequence[Record], progress: Progress) -> Iter
     engine = Engine(replace(model))
     for done, ((fold, records), prepared) in enumerate(zip(groups, analysed, strict=True), 1):
         for source in model.recipe.train_on:
-            if found := source == "found":
-                raw = [replace(record.document, tokens=None) for record in records]
-                pairs = engine.candidates(prepare(raw, engine.model, Options("found", "tagged")))
-            else:
-                pairs = engine.candidates(prepared)
-            yield Lesson(fold, pairs, Key.of(pairs.mentions, records, not found), found)
+            found = source == "found"
+            pairs = _found_pairs(engine, records) if found else engine.candidates(prepared)
+            # The rules are for what the model will meet: found mentions, if it learns from any.
+            studied = found == ("found" in model.recipe.train_on)
+            yield Lesson(fold, pairs, Key.of(pairs.mentions, records, not found), studied)
         progress("pairing mentions", done, len(groups))
+
+
+def _further_lessons(
+    model: Model, corpus: Sequence[Record], progress: Progress
+) -> Iterator[Lesson]:
+    engine, done = Engine(replace(model)), 0
+    for fold, records in by_fold(corpus, model.seen):
+        pairs = _found_pairs(engine, records)
+        yield Lesson(fold, pairs, Key.of(pairs.mentions, records, False), False)
+        progress("analysing further texts", done := done + len(records), len(corpus))
+
+
+def _found_pairs(engine: Engine, records: Sequence[Record]) -> PairTable:
+    raw = [replace(record.document, tokens=None) for record in records]
+    return engine.candidates(prepare(raw, engine.model, Options("found", "tagged")))
 
 
 def unseen_attributes(model: Model) -> list[str]:
@@ -172,11 +192,10 @@ def _train_first_pass(
         folder = model.folder if fold is None else model.without_fold(fold).folder
         folder.mkdir(parents=True, exist_ok=True)
         save_first_pass(folder, recipe.first_pass, first_pass)
-        # Rules and the threshold are for what the model will meet: found mentions, if it has any.
         batches += [
             Batch(Scored(lesson.pairs, first_pass.score(lesson.pairs), None, fold), lesson.key)
             for lesson in lessons
-            if lesson.fold == fold and lesson.found == ("found" in recipe.train_on)
+            if lesson.fold == fold and lesson.studied
         ]
     return batches
 

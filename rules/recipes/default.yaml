@@ -4,7 +4,7 @@ mention_finder: analyser    # or nymble: the paper's HMM name tagger and maxent 
 window: 30                  # nearest mentions that are always candidates
 first_pass: ranker          # or maxent: one model each for names, nominals and pronouns
 without: []                 # attributes that the first pass may not see
-epochs: 6                   # of the ranker
+epochs: 3                   # of the ranker
 train_on: [given]           # add `found` to learn from the analyser's own mentions too
 search: best_first          # or closest_first, or tournament: candidates meet two at a time
 drop_harmful_heuristics: true
@@ -15,9 +15,10 @@ inherit_relations: true     # an antecedent has the relations of its entity's ea
 rescorer: weights           # or paper
 folds: 4
 
-# What a mined rule must reach.
+# What is mined, and what a mined rule must reach.
+templates: []               # the only ones to mine; none listed means all
 reliability: 0.7
 support: 10                 # applicable pairs
 lower_bound: 0.5            # of the reliability's 95% interval
 beat_base_rate: true
-corrections: 60             # the most rules to search for where the first pass is wrong
+corrections: 50             # the most rules to search for where the first pass is wrong

@@ -7,6 +7,7 @@ relation_tagger: knn
 inherit_relations: false
 rescorer: paper
 
+templates: [rule1, rule2, rule3]
 support: 1
 lower_bound: 0
 beat_base_rate: false
