@@ -98,12 +98,16 @@ def partners_same_lemma(join: "Join") -> np.ndarray:
 
 @structure()
 def partners_incompatible(join: "Join") -> np.ndarray:
-    """The partners are two names of one type, in two entities, with no word in common."""
+    """The partners are names of one type with no word in common, in two entities that no
+    relation joins, as one would join a town and its country."""
     left, right = join.both("partner")
     names = join.mentions.bags("name_words")
     found = (names.size[left] > 0) & (names.size[right] > 0) & ~join.column("partners_corefer")
     found &= _partners(join, np.equal, "type")
     found[found] = names.shared(left[found], right[found]) == 0
+    entity, relations = join.pairs.beliefs.entity, join.relations
+    joined = np.sort(pack(entity[relations.mention], entity[relations.partner]))
+    found[found] = ~among(pack(entity[left[found]], entity[right[found]]), joined)
     return found
 
 

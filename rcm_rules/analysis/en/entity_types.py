@@ -11,7 +11,7 @@ from rcm_rules.relations.en.lexicon import lexicon
 _PLACES = ("GPE", "LOC", "FAC")
 _KINDS_OF_PLACE = {"polity": "GPE", "terrain": "LOC", "building": "FAC", "seat": "FAC"}
 # What each clue adds to a type's probability.
-_ORGANISATION_NOUN, _ORGANISATION_NAME, _HAS_A_CHIEF = 0.3, 0.7, 1.5
+_ORGANISATION_NOUN, _ORGANISATION_NAME, _HAS_A_CHIEF, _COUNTRY = 0.3, 0.7, 1.5, 0.9
 
 
 def entity_types(
@@ -37,6 +37,8 @@ def entity_types(
             scores[row, organisation] += _ORGANISATION_NAME if name else _ORGANISATION_NOUN
         elif " " in name and noun in known.words["designator"]:
             scores[row, organisation] += _ORGANISATION_NAME
+        if name in known.countries:
+            scores[row, labels.index("GPE")] += _COUNTRY
         if name and _has_a_chief(tokens, name, head):
             scores[row, organisation] += _HAS_A_CHIEF
     for row, head in enumerate(heads):
