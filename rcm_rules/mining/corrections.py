@@ -27,6 +27,8 @@ _OVERALL = 3.0  # and by which all documents must
 _SAMPLE = 40_000  # doubtful pairs on which the search runs, beside as many settled ones at most
 _TRIED = 24  # conjunctions a round, for each template
 _STEP = 0.6
+# The winner of a search looks better than it is. A narrow winner's weight gets this penalty.
+_LUCK = 30.0
 _PATIENCE = 2 * FOLDS  # rounds in a row that may find nothing
 
 
@@ -58,12 +60,14 @@ class Corrector:
             idle += 1
             if turn % FOLDS == 0:
                 fold = random.permutation(len(self.study.documents)) % FOLDS
-            held = fold[self.document] == turn % FOLDS
+            held = fold[self.document[self.sample]] == turn % FOLDS
             for template, root in zip(templates, roots, strict=True):
                 sign = 1 if template.verdict == "more_likely" else -1
-                for best in self._search(atoms, root & ~held[self.sample], sign)[:_TRIED]:
+                for best in self._search(atoms, root & ~held, sign)[:_TRIED]:
                     holds = np.logical_and.reduce([root, *map(atoms.holds_of, best.tests)])
-                    if len(found) >= most or not self._confirms(holds, held, sign):
+                    overall = self._agreement(holds, sign)
+                    confirmed = self._agreement(holds & held, sign) > CONFIRMATION
+                    if len(found) >= most or overall < _OVERALL or not confirmed:
                         continue
                     candidate = self._reliable(template, [*map(atoms.condition, best.tests)])
                     if candidate and candidate.rule.name not in found:
@@ -71,7 +75,7 @@ class Corrector:
                         self._add(candidate)
                         idle = 0
                         progress("searching for corrections", len(found), most)
-                        yield candidate
+                        yield candidate._replace(penalty=_LUCK * (_OVERALL / overall) ** 2)
 
     def _search(self, atoms: Atoms, root: np.ndarray, sign: int) -> list[Conjunction]:
         right = self.study.truth[self.choices.rows[self.sample]] == (sign > 0)
@@ -79,15 +83,13 @@ class Corrector:
         columns = -sign * self.slope[self.sample], self.curvature[self.sample], surplus
         return search(atoms, root, *(column * self.stands_for for column in columns))
 
-    def _confirms(self, holds: np.ndarray, held: np.ndarray, sign: int) -> bool:
-        """Whether it still explains errors, and also in the documents that were held out."""
+    def _agreement(self, holds: np.ndarray, sign: int) -> float:
+        """By how many standard errors the documents agree that these pairs need the verdict."""
         places = self.sample[holds]
-        pull = -sign * self.slope[places] * self.stands_for[holds]
-        for part, needed in ((held[places], CONFIRMATION), (slice(None), _OVERALL)):
-            by_document = np.bincount(self.document[places][part], pull[part])
-            if by_document.sum() <= needed * np.sqrt((by_document**2).sum()):
-                return False
-        return True
+        pull = np.bincount(
+            self.document[places], -sign * self.slope[places] * self.stands_for[holds]
+        )
+        return float(pull.sum() / (np.sqrt((pull**2).sum()) or 1))
 
     def _reliable(self, template: Template, tests: list[Condition]) -> Candidate | None:
         rule = instance(template, "", *_in_reading_order([template.when, *tests]))
@@ -97,7 +99,7 @@ class Corrector:
         [candidate] = self.judge.measure([rule])
         if reason := self.judge.shortfall(candidate.reliability, confirmed=True):
             self.judge.reject(candidate.rule, reason)
-        return None if reason else candidate._replace(searched=True)
+        return None if reason else candidate
 
     def _add(self, candidate: Candidate) -> None:
         places = self.choices.places(candidate.rows)

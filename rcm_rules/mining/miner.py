@@ -15,13 +15,11 @@ from rcm_rules.mining.standards import Candidate, Judge, Rejection
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.progress import Progress, silent
 from rcm_rules.recipe import Recipe
-from rcm_rules.rescoring.fitting import PENALTY, Choices, fit
+from rcm_rules.rescoring.fitting import Choices, fit
 from rcm_rules.rescoring.rescorer import rescored
 from rcm_rules.study.study import Study
 
 LEAST_WEIGHT = 0.1
-# The winner of a search looks better than it is, so its weight is held down harder.
-_SEARCHED_PENALTY = 20.0
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
 
 
@@ -94,7 +92,7 @@ def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
 
 def _weights(choices: Choices, found: Sequence[Candidate]) -> np.ndarray:
     signs = [1 if candidate.rule.positive else -1 for candidate in found]
-    penalty = np.array([_SEARCHED_PENALTY if c.searched else PENALTY for c in found])
+    penalty = np.array([candidate.penalty for candidate in found])
     return fit(choices, choices.matrix([candidate.rows for candidate in found]), signs, penalty)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from rcm_rules.dsl.digest import digest
 from rcm_rules.dsl.syntax import And, Condition, Constant, Evidence, Rule, Template
 from rcm_rules.recipe import Recipe
+from rcm_rules.rescoring.fitting import PENALTY
 from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.study import Study
 
@@ -17,7 +18,7 @@ class Candidate(NamedTuple):
     rule: Rule  # with its evidence
     rows: np.ndarray  # the pairs on which it fires
     reliability: Reliability
-    searched: bool = False  # it is a correction, picked from very many conjunctions
+    penalty: float = PENALTY  # how hard its weight is held down
 
 
 class Rejection(NamedTuple):

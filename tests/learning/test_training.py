@@ -1,0 +1,120 @@
+import json
+from dataclasses import replace
+
+import pytest
+from harbours import NEWS, line, news, write
+
+import rcm_rules
+from rcm_rules.errors import RcmError
+from rcm_rules.model import Model
+from rcm_rules.recipe import load_recipe
+from rcm_rules.scoring import score
+from rcm_rules.training import train
+
+QUICK = replace(load_recipe(), folds=2)
+
+
+def files_of(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def held_out_score(model):
+    key = news(50, 70)
+    response = rcm_rules.load(model).pipe(record.document for record in key)
+    return score(key, response, singletons=False).conll
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    train(news(0, 50), folder, recipe=QUICK)
+    return folder
+
+
+def test_a_trained_model_resolves_documents_that_it_never_saw(model):
+    assert held_out_score(model) > 0.7
+
+
+def test_the_papers_recipe_trains_all_its_parts(tmp_path):
+    train(news(0, 50), tmp_path / "m", recipe=replace(load_recipe("paper"), folds=2))
+    assert set(Model.load(tmp_path / "m").parts) == {"rules", "tagger", "front-end", "rescorer"}
+    assert held_out_score(tmp_path / "m") > 0.7
+    result = rcm_rules.load(tmp_path / "m")("Ina Voss runs a bakery. She sells rye bread.")
+    assert ["Ina Voss", "She"] in [list(map(result.words, c)) for c in result.clusters()]
+
+
+def test_a_model_is_arrays_json_and_rules_and_holds_no_sentence(model):
+    stored = files_of(model)
+    assert {name.rpartition(".")[2] for name in stored} == {"json", "npz", "rcm"}
+    assert json.loads(stored["model.json"])["format_version"] == 1
+    everything = b"".join(stored.values()).lower()
+    for record in news(0, 50):
+        assert record.document.text[:60].lower().encode() not in everything
+
+
+def test_training_again_gives_the_same_bytes_and_keeps_what_a_person_added(model, tmp_path):
+    folder = tmp_path / "model"
+    for name, content in files_of(model).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    (folder / "notes.txt").write_text("mine")
+    (folder / "rules" / "mined.rcm").write_text("# edited\n")
+    train(reversed(news(0, 50)), folder, recipe=QUICK)
+    added = {"notes.txt": b"mine", "rules/mined.rcm.edited": b"# edited\n"}
+    assert files_of(folder) == files_of(model) | added
+
+
+def test_a_folder_of_other_things_is_not_replaced(tmp_path, rcm):
+    (tmp_path / "thesis.txt").write_text("years of work")
+    status, _, err = rcm("train", NEWS, "-o", tmp_path)
+    assert (status, files_of(tmp_path)) == (2, {"thesis.txt": b"years of work"})
+    assert "holds no model" in err
+
+
+def test_a_long_document_is_counted_like_any_other(tmp_path, rcm):
+    long = line(2, "ferry", True)
+    long["text"] += " It rained all day." * 2400
+    corpus = write(tmp_path / "c.jsonl", [line(0, "ferry", True), line(1, "tug", False), long])
+    status, _, err = rcm("train", corpus, "-o", tmp_path / "m", "--start-from", "en")
+    assert status == 0
+    assert "trained on 3 documents with 6 mentions" in err
+
+
+def test_own_rules_and_their_imports_are_built_in(tmp_path):
+    (tmp_path / "words.rcm").write_text('words boats = ["ferry"]\n')
+    (own := tmp_path / "own.rcm").write_text(
+        'import "words.rcm"\nrule apart: when anaphor.head in boats then never\n'
+    )
+    train(news(0, 6), tmp_path / "m", recipe=QUICK, rules=[own], start=Model.load())
+    (tmp_path / "words.rcm").unlink()
+    own.unlink()
+    assert rcm_rules.load(tmp_path / "m")("A ferry left. The ferry was late.").clusters() == []
+
+
+def test_training_documents_are_studied_by_a_fold_that_never_saw_them(model):
+    from rcm_rules.study.corpus import gather
+
+    engine = rcm_rules.load(model).engine
+    assert {batch.scored.fold for batch in gather(news(0, 50), engine)} == {0, 1}
+    assert {batch.scored.fold for batch in gather(news(50, 70), engine)} == {None}
+
+
+def test_one_document_is_too_few(tmp_path):
+    with pytest.raises(RcmError, match="at least two"):
+        train(news(0, 1), tmp_path / "m")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("folds: 3\nwindo: 5\n", ':2: a recipe has no setting "windo"; did you mean "window"?'),
+        ("search: best\n", ":1: search is one of"),
+        ("reliability: 70\n", ":1: reliability is a number from 0 to 1"),
+        ("beat_base_rate: 3\n", ":1: beat_base_rate is true or false"),
+    ],
+)
+def test_a_faulty_recipe_names_its_line(tmp_path, rcm, text, message):
+    (recipe := tmp_path / "r.yaml").write_text(text)
+    status, _, err = rcm("train", NEWS, "-o", tmp_path / "m", "--recipe", recipe)
+    assert status == 2
+    assert err.startswith(f"{recipe}{message}")
