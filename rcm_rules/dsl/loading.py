@@ -37,6 +37,8 @@ class Stack:
     files: list[s.RuleFile] = field(default_factory=list)
     # The last definition of each kind and name, with its layer.
     latest: dict[tuple[type, str], tuple[s.Definition, int]] = field(default_factory=dict)
+    # The layer that each counts as: an unchanged copy keeps that of its original.
+    standing: dict[tuple[type, str], int] = field(default_factory=dict)
     disabled: dict[str, int] = field(default_factory=dict)  # the last layer that disables a name
     faults: list[Diagnostic] = field(default_factory=list)
 
@@ -70,7 +72,7 @@ class Stack:
             tests={name: test.condition for name, test in tests.items()},
             words={name: words.words.words for name, words in self.in_force(s.Words).items()},
             disabled=frozenset(self.disabled.keys() - rules.keys() - templates.keys()),
-            layer={name: self.latest[s.Rule, name][1] for name in rules},
+            layer={name: self.standing[s.Rule, name] for name in rules},
         )
 
     def statements(self) -> Iterator[s.Statement]:
@@ -109,6 +111,9 @@ def _apply(stack: Stack, file: s.RuleFile, layer: int) -> None:
                 message += f" on line {first.line}" if first else ""
                 stack.faults.append(error(statement.place, "duplicate-name", message, "rename one"))
             own[key] = statement
+            original = stack.latest.get(key, (None,))[0]
+            if statement != original or statement.name in stack.disabled:
+                stack.standing[key] = layer
             stack.latest[key] = statement, layer
 
 

@@ -5,7 +5,6 @@ import pytest
 from rcm_rules.recipe import load_recipe
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-LAYERED = pytest.mark.xfail(reason="a copy counts as the user's own rule", strict=True)
 
 
 @pytest.fixture
@@ -36,7 +35,7 @@ def test_the_sample_rule_passes_once_it_is_uncommented(rcm, tmp_path, lang):
     assert "two_ferries passed" in out
 
 
-@pytest.mark.parametrize("first_pass", ["model", pytest.param("given", marks=LAYERED)])
+@pytest.mark.parametrize("first_pass", ["model", "given"])
 def test_the_copies_change_no_result_on_a_corpus(rcm, folder, first_pass):
     lines = (EXAMPLES / "news.jsonl").read_text("utf-8").splitlines(keepends=True)
     (folder / "news.jsonl").write_text("".join(lines[:20]), "utf-8")
