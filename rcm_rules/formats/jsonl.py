@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
+from rcm_rules.analysis.zeros import zero_id
 from rcm_rules.document import (
     KINDS,
     Chains,
@@ -30,7 +31,8 @@ _MENTION_KEYS = {"id", "start", "end", "head", "kind", "type", "stands_for", "en
 _LINKED_MENTION_KEYS = _MENTION_KEYS | set(Link._fields)
 _RELATION_KEYS = {"type", "subtype", "arg1", "arg2"}
 _ENTITY_KEYS = set(Entity._fields)
-_ZERO_KEYS = {"start", "end", "antecedent"}
+_ZERO_KEYS = {"start", "end", "antecedent", "rejected"}
+_LINKED_ZERO_KEYS = _ZERO_KEYS | set(Link._fields)
 
 
 class OwnTokens:
@@ -81,13 +83,17 @@ def _mention_dict(mention: Mention, chains: Chains) -> dict[str, Any]:
         data["stands_for"] = mention.stands_for
     if id in chains.entity:
         data["entity"] = chains.entity[id]
+    _add_links(data, id, chains)
+    if mention.extra:
+        data |= fields.others(mention.extra, data.keys() | _MENTION_KEYS)
+    return data
+
+
+def _add_links(data: dict[str, Any], id: str, chains: Chains) -> None:
     if id in chains.links:
         data |= _link_dict(chains.links[id])
     if id in chains.rejected:
         data["rejected"] = _link_dict(chains.rejected[id])
-    if mention.extra:
-        data |= fields.others(mention.extra, data.keys() | _MENTION_KEYS)
-    return data
 
 
 def _link_dict(link: Link) -> dict[str, Any]:
@@ -107,12 +113,14 @@ def _relation_dict(relation: Relation) -> dict[str, Any]:
 def _zero_dicts(document: Document, chains: Chains) -> list[dict[str, Any]]:
     """A zero has no `extra`, so its unknown keys wait in the document's, under "zeros"."""
     extras = {(item["start"], item["end"]): item for item in document.extra.get("zeros", ())}
-    return [
-        {"start": span[0], "end": span[1]}
-        | ({"antecedent": chains.zeros[span]} if span in chains.zeros else {})
-        | fields.others(extras.get(span, {}), _ZERO_KEYS)
-        for span in dict.fromkeys([*(document.zeros or ()), *chains.zeros])
-    ]
+    zeros = []
+    for span in dict.fromkeys([*(document.zeros or ()), *chains.zeros]):
+        data: dict[str, Any] = {"start": span[0], "end": span[1]}
+        if span in chains.zeros:
+            data["antecedent"] = chains.zeros[span]
+        _add_links(data, zero_id(span), chains)
+        zeros.append(data | fields.others(extras.get(span, {}), data.keys() | _ZERO_KEYS))
+    return zeros
 
 
 def from_dict(data: Any, default_id: str = "document") -> Record:
@@ -128,15 +136,15 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
     if (items := _objects(data, "mentions")) is not None:
         document.mentions = _mentions(items, text, chains)
     ids = {mention.id for mention in document.mentions or ()}
-    for anaphor, link in [*chains.links.items(), *chains.rejected.items()]:
-        if link.antecedent not in ids:
-            _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
     if (items := _objects(data, "relations")) is not None:
         document.relations = [_relation(r, n, ids) for n, r in enumerate(items, 1)]
     if (items := _objects(data, "zeros")) is not None:
         document.zeros = [_zero(zero, text, ids, chains) for zero in items]
-        if extras := [fields.others(z, {"antecedent"}) for z in items if z.keys() - _ZERO_KEYS]:
+        if extras := list(_zero_extras(items)):
             document.extra["zeros"] = extras
+    for anaphor, link in [*chains.links.items(), *chains.rejected.items()]:
+        if link.antecedent not in ids:
+            _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
     if _lists_our_entities(data.get("entities")):
         chains.entities = [_entity(item) for item in document.extra.pop("entities")]
     return Record(document, chains)
@@ -236,7 +244,18 @@ def _zero(item: dict[str, Any], text: str, ids: set[str], chains: Chains) -> tup
     if "antecedent" in item:
         target = fields.name(item, "antecedent", "a zero")
         chains.zeros[span] = target and _refer(target, ids, "the antecedent of a zero")
+        if target and item.keys() & (_LINKED_ZERO_KEYS - _ZERO_KEYS):
+            chains.links[zero_id(span)] = _link(item, "a zero")
+    if rejected := fields.optional(item, "rejected", dict, "a zero"):
+        chains.rejected[zero_id(span)] = _link(rejected, "a zero")
     return span
+
+
+def _zero_extras(items: list[Any]) -> Iterator[dict[str, Any]]:
+    for item in items:
+        known = _ZERO_KEYS if item.get("antecedent") is None else _LINKED_ZERO_KEYS
+        if not known.issuperset(item):
+            yield fields.others(item, known - {"start", "end"})
 
 
 def _lists_our_entities(value: Any) -> bool:

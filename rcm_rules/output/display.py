@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rcm_rules.analysis.zeros import zero_id
 from rcm_rules.document import Entity, Link, Mention, Reason, Record, Span
 from rcm_rules.output.entities import entities_of, group, words
 
@@ -54,8 +55,10 @@ class Display:
     def quote(self, mention: Mention) -> str:
         return shortened(words(self.document, (mention.start, mention.end)))
 
-    def decisions(self, mention: Mention) -> list[Decision]:
-        links = (self._chains.links.get(mention.id), self._chains.rejected.get(mention.id))
+    def decisions(self, anaphor: Mention | Span) -> list[Decision]:
+        """On a mention, or on the omitted subject of the predicate at a span."""
+        id = anaphor.id if isinstance(anaphor, Mention) else zero_id(anaphor)
+        links = (self._chains.links.get(id), self._chains.rejected.get(id))
         return [self._decision(link, link is links[0]) for link in links if link]
 
     def _decision(self, link: Link, accepted: bool) -> Decision:

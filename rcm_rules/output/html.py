@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
-from rcm_rules.document import Mention, Record
+from rcm_rules.document import Mention, Record, Span
 from rcm_rules.output.display import Chain, Decision, Display
 from rcm_rules.output.entities import words
 from rcm_rules.output.marking import Mark, marked_html
@@ -65,9 +65,10 @@ def _marks(display: Display, chain: Chain, index: int) -> Iterator[Mark[dict[str
     for position, mention in enumerate(chain.mentions):
         title = "\n".join([heading, *map(_sentence, display.decisions(mention))])
         yield Mark(mention.start, mention.end, shared | {"data-m": str(position), "title": title})
-    for position, (start, _) in enumerate(chain.zeros, len(chain.mentions)):
-        zero = {"class": "rcm-linked rcm-zero", "title": f"Omitted subject: {heading}"}
-        yield Mark(start, start, shared | zero | {"data-m": str(position)})
+    for position, span in enumerate(chain.zeros, len(chain.mentions)):
+        title = "\n".join([f"Omitted subject: {heading}", *map(_sentence, display.decisions(span))])
+        zero = {"class": "rcm-linked rcm-zero", "title": title}
+        yield Mark(span[0], span[0], shared | zero | {"data-m": str(position)})
 
 
 def _sentence(decision: Decision) -> str:
@@ -82,9 +83,10 @@ def _sentence(decision: Decision) -> str:
 
 
 def _card(display: Display, chain: Chain, index: int) -> str:
-    items = [_item(display, mention) for mention in chain.mentions]
+    items = [escape(display.quote(m)) + _reasons(display, m) for m in chain.mentions]
     items += [
         f"∅ {escape(words(display.document, span))}<small>omitted subject</small>"
+        + _reasons(display, span)
         for span in chain.zeros
     ]
     listed = "".join(f'<li data-m="{position}">{item}</li>' for position, item in enumerate(items))
@@ -97,6 +99,5 @@ def _card(display: Display, chain: Chain, index: int) -> str:
     )
 
 
-def _item(display: Display, mention: Mention) -> str:
-    reasons = (f"<small>{escape(_sentence(d))}</small>" for d in display.decisions(mention))
-    return escape(display.quote(mention)) + "".join(reasons)
+def _reasons(display: Display, anaphor: Mention | Span) -> str:
+    return "".join(f"<small>{escape(_sentence(d))}</small>" for d in display.decisions(anaphor))

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from rcm_rules.commands.console import printable
 from rcm_rules.document import Record
-from rcm_rules.output.display import Chain, Display
+from rcm_rules.output.display import Chain, Decision, Display
 from rcm_rules.output.entities import words
 from rcm_rules.output.marking import Mark, weave
 
@@ -95,25 +95,27 @@ def _entities(display: Display) -> Table:
     return table
 
 
+def _decided(link: Decision) -> list[Text]:
+    antecedent = link.antecedent if link.accepted else f"not {link.antecedent}"
+    scores = " → ".join(dict.fromkeys(filter(None, (link.first_pass_score, link.score))))
+    return [_cell(antecedent), _cell(scores), _cell("\n".join(link.rules))]
+
+
 def _links(display: Display) -> Table:
     rows: list[tuple[int, list[Text]]] = []
     for chain in display.chains:
         number, style = _cell(str(chain.number or "")), _style(chain)
         for mention in chain.mentions:
-            for link in display.decisions(mention):
-                antecedent = link.antecedent if link.accepted else f"not {link.antecedent}"
-                scores = " → ".join(
-                    dict.fromkeys(filter(None, (link.first_pass_score, link.score)))
-                )
-                cells = antecedent, scores, "\n".join(link.rules)
-                row = [number, _cell(display.quote(mention), style), *map(_cell, cells)]
-                rows.append((mention.start, row))
+            for cells in map(_decided, display.decisions(mention)):
+                rows.append((mention.start, [number, _cell(display.quote(mention), style), *cells]))
         for span in chain.zeros:
             predicate = _cell(f"∅ {words(display.document, span)}", style)
-            rows.append((span[0], [number, predicate, _cell(chain.title)]))
+            for cells in list(map(_decided, display.decisions(span))) or [[_cell(chain.title)]]:
+                rows.append((span[0], [number, predicate, *cells]))
     for span in display.outside:
         predicate = _cell(f"∅ {words(display.document, span)}")
         rows.append((span[0], [Text(), predicate, Text("outside the text", "dim")]))
+        rows += [(span[0], [Text(), predicate, *_decided(d)]) for d in display.decisions(span)]
     table = _table("#", "Mention", "Antecedent", "Score", "Rules")
     # A rule's name stays whole where it can, so that it can be searched for.
     rules = (len(rule) for _, row in rows for cell in row[4:] for rule in cell.plain.split("\n"))

@@ -8,8 +8,10 @@ from output.marked import resolved
 from rich.cells import cell_len
 
 from rcm_rules import output
+from rcm_rules.analysis.zeros import zero_id
 from rcm_rules.document import Document, Entity, Link, Reason, Record, Relation
 from rcm_rules.errors import RcmError
+from rcm_rules.formats import jsonl
 from rcm_rules.output.html import fragment
 from rcm_rules.output.marking import Mark, marked_html
 
@@ -137,3 +139,21 @@ def test_a_rules_name_stays_whole(tmp_path):
     rule = "rule3_emp_org_employ_executive_arg1"
     record.chains.links["m1"] = Link("m0", 0.4, 0.9, (Reason(rule, "more_likely", 2.0),))
     assert rule in written(tmp_path, "terminal", record)
+
+
+def test_an_omitted_subject_shows_its_scores_and_rules(tmp_path):
+    record = example()
+    record.document.zeros = [(35, 39)]
+    reasons = (Reason("same_topic", "more_likely", 0.7),)
+    record.chains.links[zero_id((35, 39))] = Link("m0", 0.33, 0.52, reasons)
+    record.chains.rejected[zero_id((35, 39))] = Link("m1", 0.61, 0.0, (Reason("no_firm", "never"),))
+    for view in ("terminal", "html"):
+        shown = written(tmp_path, view, record)
+        assert all(part in shown for part in ("0.33", "0.52", "same_topic", "no_firm"))
+    data = jsonl.to_dict(record)
+    assert data["zeros"][0]["score"] == 0.52
+    again = jsonl.from_dict(data)
+    assert (again.chains.links, again.chains.rejected) == (
+        record.chains.links,
+        record.chains.rejected,
+    )
