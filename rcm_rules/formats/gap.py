@@ -87,7 +87,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
     for record in records:
         document = record.document
         spans = _asked(document)
-        entity = {role: _entity_at(record, span) for role, span in spans.items()}
+        entity = {role: entity_at(record, span) for role, span in spans.items()}
         cells = [document.id, document.text]
         for role in _KINDS:
             cells += [document.text[slice(*spans[role])], str(spans[role][0])]
@@ -111,7 +111,7 @@ def _asked(document: Document) -> dict[str, Span]:
     return spans
 
 
-def _entity_at(record: Record, span: Span) -> str | None:
+def entity_at(record: Record, span: Span) -> str | None:
     """The entity of the mention on the span, or else of the widest whose head touches it."""
     touching = [
         ((m.start, m.end) == span, m.end - m.start, m.id)

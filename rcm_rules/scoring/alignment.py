@@ -42,6 +42,11 @@ def pair_documents(
     keys, responses = _by_id(key, "key"), _by_id(response, "response")
     if len(keys) == len(responses) == 1:
         return list(zip(keys.values(), responses.values(), strict=True))
+    # A CoNLL file's first part is read as "x", and e2e-coref calls it "x_0".
+    for name in keys:
+        for other in (f"{name}_0", name.removesuffix("_0")):
+            if other in responses and other not in keys and name not in responses:
+                responses[name] = responses.pop(other)
     if faults := _unpaired(keys, responses, "response") + _unpaired(responses, keys, "key"):
         raise RcmError(*faults)
     return [(record, responses[name]) for name, record in keys.items()]

@@ -1,7 +1,7 @@
 """GAP's own measure (Webster et al. 2018): two yes-or-no questions about each pronoun."""
 
 from rcm_rules.document import Record, Span
-from rcm_rules.formats.gap import _entity_at
+from rcm_rules.formats.gap import entity_at
 from rcm_rules.scoring.alignment import align
 from rcm_rules.scoring.metrics import Counts
 
@@ -18,7 +18,7 @@ def count_gap(key: Record, response: Record) -> dict[str, Counts]:
     spans: dict[str, Span] = {mention.id: (mention.start, mention.end) for mention in mentions}
     shift = align(response.document, key.document, [])
     truth = key.chains.entity
-    answer = {role: _entity_at(response, shift(span)) for role, span in spans.items()}
+    answer = {role: entity_at(response, shift(span)) for role, span in spans.items()}
     judged = [name for name in "AB" if name in truth and "Pronoun" in truth]
     expected = {name for name in judged if truth[name] == truth["Pronoun"]}
     claimed = {name for name in judged if answer[name] and answer[name] == answer["Pronoun"]}

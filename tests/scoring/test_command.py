@@ -236,3 +236,12 @@ def test_a_span_written_twice_appears_once(rcm, save):
     assert rcm("convert", twice, "--to", "conll").out.count("(0)") == 2
     once = save("k.jsonl", document("Ina and she", ("Ina", "a"), ("she", "a")))
     assert scored(rcm, once, twice)["conll"] == 1
+
+
+@pytest.mark.parametrize("ids", [("a", "a_0"), ("a_0", "a")])
+def test_a_first_part_pairs_with_its_e2e_name(rcm, save, ids):
+    mentions = "Ina sold her boat.", ("Ina", "e0"), ("her", "e0")
+    key, response = (
+        save(f"{id}.jsonl", document(*mentions, id=id), document(*mentions, id="a_1")) for id in ids
+    )
+    assert json.loads(rcm("score", key, response, "--json").out)["conll"] == 1
