@@ -71,7 +71,9 @@ class Judge:
             return f"its reliability is below {recipe.reliability:.0%}"
         if found.low < recipe.lower_bound:
             return f"its lower bound, {found.low:.0%}, is below {recipe.lower_bound:.0%}"
-        if recipe.beat_base_rate and (found.value if confirmed else found.low) <= found.base_rate:
+        # A correction has beaten the first pass already, and may cover all comparable pairs.
+        behind = found.value < found.base_rate - 1e-9 if confirmed else found.low <= found.base_rate
+        if recipe.beat_base_rate and behind:
             return f"not clearly better than the base rate, {found.base_rate:.0%}"
         return None
 
