@@ -7,7 +7,6 @@ import gzip
 import io
 import lzma
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -165,7 +164,7 @@ def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
     if real.exists() and not os.access(real, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     real.parent.mkdir(parents=True, exist_ok=True)
-    draft = real.with_name(f".{real.name[:40]}.{secrets.token_hex(4)}.part")
+    draft = real.with_name(f".{real.name[:40]}.{os.urandom(4).hex()}.part")
     try:
         yield draft, real
     except OSError as error:

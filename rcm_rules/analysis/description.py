@@ -1,12 +1,12 @@
 """What a mention is like, read off Universal Dependencies and a language's lexicon."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
-from rcm_rules.analysis.heads import head_token, token_range
+from rcm_rules.analysis.heads import head_among, token_range
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
 from rcm_rules.analysis.pieces import pieces
 from rcm_rules.analysis.speech import find_speech
@@ -114,18 +114,20 @@ class Describer:
             raise ValueError("the document has not been analysed")
         self.text, self.tokens, self.lexicon = document.text, tokens, lexicon
         self.upos, self.parent, self.deprel = tokens.upos, tokens.parent, tokens.deprel
-        self.word = [word.lower() for word in tokens.word]
-        self.lemma = [lemma.lower() for lemma in tokens.lemma or self.word]
+        self.word = list(map(str.lower, tokens.word))
+        self.lemma = list(map(str.lower, tokens.lemma or self.word))
         self.tag = tokens.xpos or tokens.upos
-        self.base = [label.partition(":")[0] for label in self.deprel]
+        bases = {label: label.partition(":")[0] for label in set(self.deprel)}
+        self.base = [bases[label] for label in self.deprel]
+        self.in_core = [base != "det" for base in self.base]
+        self.is_content = [upos in _CONTENT for upos in self.upos]
+        self.is_numeral = [upos == "NUM" for upos in self.upos]
         self.children: dict[int, list[int]] = {}
-        self.subject: dict[int, int] = {}
-        self.opening: dict[int, int] = {}
         for i, parent in enumerate(self.parent):
             self.children.setdefault(parent, []).append(i)
-            self.opening.setdefault(tokens.sentence[i], i)
-            if self.base[i] == "nsubj":
-                self.subject.setdefault(parent, i)
+        backwards = range(len(tokens))[::-1]  # so that the first of several stays
+        self.opening = dict(zip(reversed(tokens.sentence), backwards, strict=True))
+        self.subject = {self.parent[i]: i for i in backwards if self.base[i] == "nsubj"}
         breaks = [found.end() for found in _BLANK_LINE.finditer(self.text)]
         self.paragraph = [bisect_right(breaks, start) for start in tokens.start]
         self.speech = find_speech(tokens, self.paragraph, lexicon)
@@ -136,22 +138,25 @@ class Describer:
         rows = []
         open_ends: list[int] = []
         for mention in mentions:
-            open_ends = [end for end in open_ends if end > mention.start]
-            rows.append(self.row(mention, len(open_ends)))
-            open_ends += [mention.end] if rows[-1].referring else []
+            del open_ends[: bisect_right(open_ends, mention.start)]
+            rows.append(row := self.row(mention, len(open_ends)))
+            if row.referring:
+                insort(open_ends, mention.end)
         return rows
 
     def row(self, mention: Mention, depth: int) -> Description:
-        tokens, word, base, upos = self.tokens, self.word, self.base, self.upos
+        tokens, word, base = self.tokens, self.word, self.base
         first, last = token_range(tokens, mention.start, mention.end)
         head_span = mention.head or (mention.start, mention.end)
         name = range(*token_range(tokens, *head_span))
-        head = head_token(tokens, *head_span)
+        head = head_among(tokens, name.start, name.stop)
         dependents = self.children.get(head, ())
         inside = [i for i in dependents if first <= i < last]
         labels = [base[i] for i in inside]
+        after = labels[bisect_left(inside, name.stop) :]
+        words = word[first:last]
         kind, broad = mention.kind or "nominal", category(mention.type)
-        coordinated = any(base[i] == "conj" and i >= name.stop for i in inside)
+        coordinated = "conj" in after
         # "he and his wife" is headed by a pronoun, but is none.
         kind = "nominal" if coordinated and kind != ZERO else kind
         name_words = self.name_words(mention, name, kind)
@@ -166,7 +171,7 @@ class Describer:
             text,
             " ".join(self.text[head_span[0] : head_span[1]].lower().split()),
             self.lemma[head],
-            " ".join([word[i] for i in range(first, min(name.stop, last)) if base[i] != "det"]),
+            " ".join(compress(words, self.in_core[first : name.stop])),
             kind,
             mention.type or "",
             broad,
@@ -176,7 +181,7 @@ class Describer:
             self.deprel[head],
             self.tag[head],
             self.lemma[parent] if parent >= 0 else "",
-            next((word[i] for i in dependents if base[i] == "case"), ""),
+            self.marker(dependents),
             word[first],
             word[last - 1],
             word[first - 1] if first and tokens.sentence[first - 1] == sentence else "",
@@ -185,14 +190,14 @@ class Describer:
             self.initials(first, last) if last - first > 1 and kind == "name" else "",
             (mention.stands_for or "").lower(),
             " ".join(pieces(text)),
-            " ".join([self.lemma[i] for i in range(first, last) if upos[i] in _CONTENT]),
+            " ".join(compress(self.lemma[first:last], self.is_content[first:last])),
             " ".join([self.lemma[i] for i in inside if base[i] in _MODIFYING]),
             " ".join(name_words),
-            " ".join([word[i] for i in range(first, last) if upos[i] == "NUM"]),
+            " ".join(compress(words, self.is_numeral[first:last])),
             word[head] in self.lexicon.reflexives,
             quotation >= 0,
             coordinated,
-            any(i >= name.stop and base[i] in ("nmod", "acl") for i in inside),
+            "nmod" in after or "acl" in after,
             parent < 0 or self.parent[parent] < 0,
             not mention.stands_for,
             not mention.stands_for and kind != ZERO,
@@ -216,6 +221,12 @@ class Describer:
             _SALIENCE.get(base[head], 4),
         )
 
+    def marker(self, dependents: Sequence[int]) -> str:
+        for i in dependents:
+            if self.base[i] == "case":
+                return self.word[i]
+        return ""
+
     def clause(self, token: int) -> int:
         """The nearest word at or above the token that has a subject, or else the root."""
         for _ in range(32):  # given syntax may hold a cycle
@@ -227,7 +238,9 @@ class Describer:
     def name_words(self, mention: Mention, name: range, kind: str) -> list[str]:
         if mention.stands_for:
             return mention.stands_for.lower().split()
-        words = [self.word[i] for i in name if kind == "name" and self.upos[i] != "PUNCT"]
+        if kind != "name":
+            return []
+        words = [self.word[i] for i in name if self.upos[i] != "PUNCT"]
         return [word for word in words if word not in self.lexicon.name_fillers] or words
 
     def traits(
@@ -258,13 +271,12 @@ class Describer:
         numbers = self.lexicon.numbers
         if self.tag[head] in self.lexicon.plural_tags:
             return "plural"
-        inflects = self.lexicon.plural_tags and self.upos[head] in ("NOUN", "PROPN")
-        cues = [head] if inflects else [head, *inside]
-        listed = next(filter(None, (numbers.get(self.word[i]) for i in cues)), None)
-        return listed or ("singular" if inflects else "unknown")
+        if self.lexicon.plural_tags and self.upos[head] in ("NOUN", "PROPN"):
+            return numbers.get(self.word[head], "singular")
+        return next(filter(None, (numbers.get(self.word[i]) for i in (head, *inside))), "unknown")
 
     def determiner(self, first: int, head: int, inside: list[int]) -> str:
-        if any(self.deprel[i] == "nmod:poss" for i in inside):
+        if "nmod:poss" in map(self.deprel.__getitem__, inside):
             return "possessive"
         return self.lexicon.determiners.get(self.word[first], "none") if first < head else "none"
 
@@ -282,7 +294,7 @@ class Describer:
 
     def predicate_of(self, head: int, dependents: Sequence[int], inside: list[str]) -> int:
         """The subject of a copula or of "became", unless the mention is the whole clause."""
-        labels = [self.base[i] for i in dependents]
+        labels = [self.base[i] for i in dependents] if len(dependents) > len(inside) else inside
         if "cop" in labels and "cop" not in inside and "case" not in labels:
             return self.subject_above(head, own=True)
         return self.subject_above(head) if self.base[head] == "xcomp" else -1

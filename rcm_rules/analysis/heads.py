@@ -16,16 +16,22 @@ _DEEPEST_NAME = 6  # arcs
 
 def token_range(tokens: Tokens, start: int, end: int) -> tuple[int, int]:
     """The tokens that a span overlaps, end exclusive. If it overlaps none, the next or last one."""
-    first = max(min(bisect_right(tokens.end, start), len(tokens) - 1), 0)
-    return first, min(max(bisect_left(tokens.start, end), first + 1), len(tokens))
+    first, last = bisect_right(tokens.end, start), bisect_left(tokens.start, end)
+    if first < last:
+        return first, last
+    first = max(min(first, len(tokens) - 1), 0)
+    return first, min(first + 1, len(tokens))
 
 
 def head_token(tokens: Tokens, start: int, end: int) -> int:
-    """The span's token that is nearest the root, the first of equals, punctuation last.
+    return head_among(tokens, *token_range(tokens, start, end))
+
+
+def head_among(tokens: Tokens, first: int, last: int) -> int:
+    """The range's token that is nearest the root, the first of equals, punctuation last.
 
     Without syntax it is the last noun before any preposition or comma, or else the last word.
     """
-    first, last = token_range(tokens, start, end)
     if last - first <= 1:
         return first
     parent, upos = tokens.parent, tokens.upos

@@ -189,9 +189,7 @@ def head_in_anaphor(pairs: "PairTable") -> np.ndarray:
 def text_within(pairs: "PairTable") -> np.ndarray:
     """The words of one occur, in a row, in the other."""
     mentions = pairs.mentions
-    bags = mentions.bags("pieces")
-    shortest = np.minimum(bags.size[pairs.antecedent], bags.size[pairs.anaphor])
-    found = bags.shared(pairs.antecedent, pairs.anaphor) == shortest
+    found = mentions.bags("pieces").nested(pairs.antecedent, pairs.anaphor)
     keys, places = np.unique(pack(*pairs.both("pieces"))[found], return_inverse=True)
     strings = mentions.vocabulary.strings
     left, right = ([f" {strings[code]} " for code in side.tolist()] for side in unpack(keys))
@@ -224,9 +222,10 @@ def head_similarity(pairs: "PairTable") -> np.ndarray:
     vectors, noun = pairs.mentions.vectors, pairs.mentions["pronoun"] == 0
     cosines = np.zeros(len(pairs), np.float32)
     rows = np.flatnonzero(noun[pairs.antecedent] & noun[pairs.anaphor])
-    for part in np.array_split(rows, len(rows) // 2048 + 1):
-        left, right = vectors[pairs.antecedent[part]], vectors[pairs.anaphor[part]]
-        cosines[part] = np.einsum("ij,ij->i", left, right)
+    left, right = pairs.antecedent[rows], pairs.anaphor[rows]
+    for start in range(0, len(rows), 256):  # so few stay in the processor's cache
+        part = slice(start, start + 256)
+        cosines[rows[part]] = np.vecdot(vectors.take(left[part], 0), vectors.take(right[part], 0))
     return cosines.round(3)
 
 

@@ -5,19 +5,24 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 
+class _Codes(dict[str, int]):
+    def __missing__(self, string: str) -> int:
+        code = self[string] = len(self)
+        return code
+
+
 class Vocabulary:
     """Strings as integers. All string columns of a batch share one, so that they compare."""
 
     def __init__(self, strings: Iterable[str] = ("",)) -> None:
-        self.codes = {string: code for code, string in enumerate(strings)}
+        self.codes = _Codes((string, code) for code, string in enumerate(strings))
         self._strings: list[str] = []
 
     def encode(self, strings: Iterable[str]) -> np.ndarray:
-        codes = self.codes
-        return np.array([codes.setdefault(string, len(codes)) for string in strings], np.int32)
+        return np.fromiter(map(self.codes.__getitem__, strings), np.int32)
 
     def code(self, string: str) -> int:
-        return self.codes.setdefault(string, len(self.codes))
+        return self.codes[string]
 
     @property
     def strings(self) -> list[str]:
@@ -115,9 +120,18 @@ class Bags:
         found[rows] = among(pack(owners[rows], words[rows]), self._keys)
         return found
 
+    def nested(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """Whether, of each pair of mentions, one has all the other's words."""
+        one, other = self._bits.take(left), self._bits.take(right)
+        found: np.ndarray = one & other == np.minimum(one, other)
+        rows = np.flatnonzero(found)
+        left, right = left[rows], right[rows]
+        found[rows] = self.shared(left, right) == np.minimum(self.size[left], self.size[right])
+        return found
+
     def shared(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """How many words each pair of mentions has in common."""
-        rows = np.flatnonzero(self._bits[left] & self._bits[right])
+        rows = np.flatnonzero(self._bits.take(left) & self._bits.take(right) != 0)
         sizes = self.size[left[rows]]
         words = self.word[ranges(self._edges[left[rows]], sizes)]
         rows = np.repeat(rows, sizes)

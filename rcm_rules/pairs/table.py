@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rcm_rules.attributes.registry import ATTRIBUTES
-from rcm_rules.pairs.columns import bounds, pack, unpack
+from rcm_rules.pairs.columns import bounds, distinct, pack, unpack
 from rcm_rules.pairs.mentions import Memo, MentionTable
 from rcm_rules.pairs.odds import IMPOSSIBLE
 from rcm_rules.pairs.relations import Join, RelationTable
@@ -62,7 +62,7 @@ class PairTable(Memo):
         """An attribute's value for each pair. Strings are codes in the mentions' vocabulary."""
         attribute = ATTRIBUTES[name]
         if attribute.owner:
-            return self.mentions.derive(attribute.compute)[self.owners(attribute.owner)]
+            return self.mentions.derive(attribute.compute).take(self.owners(attribute.owner))
         column: np.ndarray = self.derive(attribute.compute)
         return column
 
@@ -72,7 +72,7 @@ class PairTable(Memo):
     def both(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """A column of the mention table, for the antecedents and for the anaphors."""
         column = self.mentions[name]
-        return column[self.antecedent], column[self.anaphor]
+        return column.take(self.antecedent, 0), column.take(self.anaphor, 0)
 
     def join(self, sides: frozenset[str]) -> Join:
         if sides not in self.memo:
@@ -85,7 +85,7 @@ class PairTable(Memo):
 
     def parts(self, size: int = 1 << 16) -> Iterator["PairTable"]:
         """The table in pieces that fit a cache, each anaphor's candidates in one piece."""
-        cuts = [*np.unique(self.edges[self.anaphor[::size]]).tolist(), len(self)]
+        cuts = [*distinct(self.edges[self.anaphor[::size]]).tolist(), len(self)]
         return (self.take(slice(*cut)) for cut in pairwise(cuts))
 
     def over(self, keys: np.ndarray) -> "PairTable":

@@ -1,6 +1,6 @@
 """A stack of bidirectional LSTMs over word embeddings, run with NumPy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from rcm_rules.analysis.en.vocabulary import Vocabulary
 
 Arrays = Mapping[str, np.ndarray]
+_WAYS = np.arange(2)[:, None]
 
 
 class Linear:
@@ -26,14 +27,6 @@ class Embedded(NamedTuple):
 
     vectors: np.ndarray
     rows: np.ndarray
-
-
-class _Layer(NamedTuple):
-    """The weights of both directions. Their four gates lie on an axis of their own."""
-
-    inputs: np.ndarray  # direction, input, gate * unit
-    recurrent: np.ndarray  # direction, unit, gate * unit
-    bias: np.ndarray  # direction, 1, gate * unit
 
 
 class Encoder:
@@ -59,51 +52,71 @@ class Encoder:
         step, sequence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
         # For each direction, the words in the order that they are read.
         order = np.stack([(ends - lengths)[sequence] + step, ends[sequence] - 1 - step])
-        active = np.bincount(step).tolist()
-        states = _run(self._layers[0], words.vectors, words.rows[order], order, active)
-        for layer in self._layers[1:]:
-            states += _run(layer, states, order, order, active)
+        cuts = np.bincount(step).cumsum()[:-1]
+        steps = np.split(order, cuts, axis=1)
+        first, *others = self._layers
+        states = _run(first[:, :, : 1 + first.shape[3]], steps, _projector(first, words))
+        for layer in others:
+            states += _run(layer, steps, inputs=states)
         return states
 
 
-def _layer(arrays: Arrays, name: str) -> _Layer:
-    """Torch's gates, reordered to input, forget, output, cell.
+def _layer(arrays: Arrays, name: str) -> np.ndarray:
+    """Weights by gate, direction, input and unit. The inputs are 1, the state, and the word.
 
-    The first three are halved, so that one tanh serves all: sigmoid(x) = (tanh(x / 2) + 1) / 2.
+    Gates are in torch's order: input, forget, cell, output. They are scaled so that one exp, which
+    is twice as fast as tanh, serves all: tanh(x) = 2 / (1 + exp(-2x)) - 1.
     """
 
     def both(part: str) -> np.ndarray:
         stacked = np.stack([arrays[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
-        i, f, g, o = np.split(np.atleast_3d(stacked).astype(np.float32), 4, axis=1)
-        return np.ascontiguousarray(np.concatenate([i / 2, f / 2, o / 2, g], axis=1).mT)
+        return np.atleast_3d(stacked).astype(np.float32)
 
-    return _Layer(both("weight_ih"), both("weight_hh"), both("bias_ih") + both("bias_hh"))
+    joined = np.dstack([both("bias_ih") + both("bias_hh"), both("weight_hh"), both("weight_ih")])
+    gates = zip(np.split(joined.mT, 4, axis=2), (-1, -1, -2, -1), strict=True)
+    return np.ascontiguousarray(np.stack([gate * scale for gate, scale in gates]))
+
+
+def _projector(layer: np.ndarray, words: Embedded) -> Callable[[np.ndarray], np.ndarray]:
+    """What the words at some places add to the gates, computed once for each distinct word."""
+    units = layer.shape[3]
+    projected = (words.vectors @ layer[:, :, 1 + units :]).reshape(4, -1, units)
+    return lambda places: projected.take(words.rows[places] + len(words.vectors) * _WAYS, axis=1)
 
 
 def _run(
-    layer: _Layer, inputs: np.ndarray, rows: np.ndarray, order: np.ndarray, active: list[int]
+    layer: np.ndarray,
+    steps: list[np.ndarray],
+    projector: Callable[[np.ndarray], np.ndarray] | None = None,
+    inputs: np.ndarray | None = None,
 ) -> np.ndarray:
-    """One layer. At each step, the next `active` columns of `rows` pick its inputs."""
-    units = layer.recurrent.shape[1]
-    projected = inputs @ layer.inputs
-    projected += layer.bias
-    way = np.arange(2)[:, None]
-    states = np.empty((order.shape[1], 2, units), np.float32)
-    state = np.zeros((2, active[0], units), np.float32)
-    cell = state.copy()
-    done = 0
-    for count in active:
-        now = slice(done, done + count)
-        gates = state[:, :count] @ layer.recurrent
-        gates += projected[way, rows[:, now]]
-        np.tanh(gates, out=gates)
-        opened = np.ascontiguousarray(gates.reshape(2, count, 4, units).transpose(2, 0, 1, 3))
-        opened[:3] += 1
-        opened[:3] *= 0.5
-        cell = cell[:, :count] * opened[1]
-        cell += opened[0] * opened[3]
-        state = np.tanh(cell)
-        state *= opened[2]
-        states[order[:, now], way] = state
-        done += count
+    """One layer, on its `inputs` or their projection. A step holds each direction's places."""
+    width, units = layer.shape[2:]
+    states = np.empty((sum(places.shape[1] for places in steps), 2, units), np.float32)
+    read = np.zeros((*steps[0].shape, width), np.float32)
+    read[:, :, 0] = 1
+    cell = np.zeros((*steps[0].shape, units), np.float32)
+    with np.errstate(over="ignore", under="ignore"):  # infinity shuts a gate, as it should
+        for places in steps:
+            read, cell = read[:, : places.shape[1]], cell[:, : places.shape[1]]
+            if inputs is not None:
+                read[:, :, 1 + units :] = inputs[places]
+            gates = read @ layer
+            if projector:
+                gates += projector(places)
+            np.exp(gates, out=gates)
+            gates += 1
+            cell /= gates[1]
+            cell += _gated_tanh(gates[2], gates[0])
+            state = np.exp(np.multiply(cell, -2, out=gates[1]), out=gates[1])
+            state += 1
+            states[places, _WAYS] = read[:, :, 1 : 1 + units] = _gated_tanh(state, gates[3])
     return states.reshape(-1, 2 * units)
+
+
+def _gated_tanh(value: np.ndarray, gate: np.ndarray) -> np.ndarray:
+    """tanh(x) * sigmoid(y), in place, from 1 + exp(-2x) and 1 + exp(-y)."""
+    np.divide(2, value, out=value)
+    value -= 1
+    value /= gate
+    return value

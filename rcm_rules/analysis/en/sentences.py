@@ -13,7 +13,7 @@ from rcm_rules.analysis.en.vocabulary import Vocabulary
 LONGEST_SENTENCE = 150  # words
 WINDOW = 64  # words that the network reads at a time
 _MARGIN = 8  # words at each end of a window that are only context
-_WINDOWS_AT_ONCE = 64
+_WINDOWS_AT_ONCE = 320
 _WIDEST_WRAP = 140  # characters
 _LINE_END = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _STOPS = frozenset(".!?…。！？")
@@ -85,12 +85,13 @@ class Segmenter:
         ]
         bounds.sort(key=lambda window: window[0] - window[3])
         scores = np.empty(len(words), np.float32)
+        vectors, rows = self._encoder.embed(words)
         for i in range(0, len(bounds), _WINDOWS_AT_ONCE):
             first, low, high, last = np.array(bounds[i : i + _WINDOWS_AT_ONCE]).T
             window, offset = np.nonzero(np.arange(WINDOW) < (last - first)[:, None])
             read = first[window] + offset
-            vectors, rows = self._encoder.embed([words[j] for j in read.tolist()])
-            inputs = Embedded(vectors[rows] + self._gaps[gaps[read]], np.arange(len(read)))
+            kinds, places = np.unique(rows[read] * len(Gap) + gaps[read], return_inverse=True)
+            inputs = Embedded(vectors[kinds // len(Gap)] + self._gaps[kinds % len(Gap)], places)
             states = self._encoder.encode(inputs, last - first)
             kept = (read >= low[window]) & (read < high[window])
             scores[read[kept]] = self._output(states)[kept, 0]

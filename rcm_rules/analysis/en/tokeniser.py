@@ -1,7 +1,6 @@
 """English words with their offsets, split as in the Universal Dependencies treebanks."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from tokenizers import Regex
@@ -56,20 +55,18 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def tokenise(text: str) -> tuple[list[str], list[int], list[int]]:
     """The words, their starts and their ends. Only spaces and invisible marks are left out."""
-    spans = list(_spans(text))
-    return [text[a:b] for a, b in spans], [a for a, _ in spans], [b for _, b in spans]
+    starts: list[int] = []
+    ends: list[int] = []
+    for block in _BLOCK.finditer(encodable(text)):
+        shift, found = block.start(), _splitter().pre_tokenize_str(block[0])
+        starts += [start + shift for _, (start, _) in found]
+        ends += [end + shift for _, (_, end) in found]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)], starts, ends
 
 
 def encodable(text: str) -> str:
     """A text of the same length without lone surrogates, which JSON allows and UTF-8 does not."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    for block in _BLOCK.finditer(encodable(text)):
-        shift = block.start()
-        for _, (start, end) in _splitter().pre_tokenize_str(block[0]):
-            yield start + shift, end + shift
 
 
 @cache

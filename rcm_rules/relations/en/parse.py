@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rcm_rules.analysis.heads import head_token, token_range
+from rcm_rules.analysis.heads import head_among, token_range
 from rcm_rules.document import Document, Mention
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.relations.en.lexicon import Classes, lexicon
@@ -43,7 +43,7 @@ class Parse:
         self.tokens = tokens
         self.word, self.upos, self.sentence = tokens.word, tokens.upos, tokens.sentence
         self.parent, self.deprel = tokens.parent, tokens.deprel
-        self.lemma = [lemma.lower() for lemma in tokens.lemma]
+        self.lemma = list(map(str.lower, tokens.lemma))
         self.at: dict[int, Argument] = {}  # by head; the shortest, so "A" rather than "A and B"
         self.ending: dict[int, Argument] = {}  # by last token; the longest
         self._children: dict[int, list[int]] = {}
@@ -56,8 +56,8 @@ class Parse:
         if mention.stands_for:  # in a flat name its first word may head the whole phrase
             head = stop - 1
         elif stop - first > 1:
-            span = mention.head or (mention.start, mention.end)
-            head, name = head_token(self.tokens, *span), range(*token_range(self.tokens, *span))
+            name = range(*token_range(self.tokens, *mention.head)) if mention.head else name
+            head = head_among(self.tokens, name.start, name.stop)
         kind = "name" if mention.stands_for and mention.type == "GPE" else mention.kind
         modifies = self.deprel[head] in ("amod", "compound")
         classes = classify(self.word[head], self.lemma[head], kind, mention.type, modifies)
