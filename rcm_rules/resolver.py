@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from rcm_rules.document import Chains, Document, Record, Tokens
+from rcm_rules.document import Document, Record, Tokens
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.syntax import RuleFile
 from rcm_rules.errors import Diagnostic, RcmError
@@ -17,9 +16,13 @@ from rcm_rules.output.known import KnownEntities
 from rcm_rules.pairs.odds import logit
 from rcm_rules.pipeline.engine import Engine, Outcome
 from rcm_rules.pipeline.preparation import Options, batches, unusable
-from rcm_rules.pipeline.results import records
 from rcm_rules.relations.mapping import load_mapping
 from rcm_rules.result import Result
+from rcm_rules.workers import tasks
+from rcm_rules.workers.setup import Setup
+from rcm_rules.workers.spreading import Plan, spread
+from rcm_rules.workers.store import Store
+from rcm_rules.workers.tasks import Shard
 
 if TYPE_CHECKING:
     from rcm_rules.workbench.explainer import Explainer
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
 
 Input = str | Sequence[Sequence[str]] | Sequence[str] | Mapping[str, Any] | Document | Record
 Rules = str | Path | RuleFile  # a file, a folder, or what `dsl.parser.parse` returns
+OnError = Callable[[RcmError], None]
+T = TypeVar("T")
 
 
 @dataclass
@@ -44,25 +49,36 @@ class Resolver:
         items: Iterable[Input],
         *,
         jobs: int = 1,
-        on_error: Callable[[RcmError], None] | None = None,
+        scheduler: str | None = None,
+        resume: Store | None = None,
+        singletons: bool = True,
+        on_error: OnError | None = None,
     ) -> Iterator[Result]:
-        """Resolve many documents, in order and in constant memory, in `jobs` processes.
+        """Resolve many documents, in order and in constant memory.
 
+        The work is done in `jobs` processes, or by the workers of a Dask `scheduler`. `resume`
+        comes from `workers.resumable`, and keeps finished shards for a run after an interruption.
         An unusable document goes to `on_error` and the rest are kept; without it, it raises.
         """
-        if isinstance(items, str | Mapping | Document | Record):
-            raise RcmError("pipe takes many documents; call the resolver itself on one")
-        if jobs < 1:
-            raise RcmError(f"the number of jobs is at least 1, not {jobs}")
-        grouped = batches(self._usable(items, on_error), lambda record: record.document)
-        if jobs == 1:
-            return chain.from_iterable(map(self.resolve, grouped))
-        from rcm_rules.workers import resolve_apart
+        shards = self._shards(items, singletons, on_error)
+        return _restored(self._spread(tasks.resolve, shards, jobs, scheduler, resume))
 
-        return resolve_apart(self, grouped, jobs)
+    def json_lines(
+        self,
+        items: Iterable[Input],
+        *,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        resume: Store | None = None,
+        singletons: bool = True,
+        on_error: OnError | None = None,
+    ) -> Iterator[str]:
+        """Like `pipe`, but the workers also write the JSON. Each piece is a shard's lines."""
+        shards = self._shards(items, singletons, on_error)
+        return (text for _, text in self._spread(tasks.json_lines, shards, jobs, scheduler, resume))
 
     def resolve(self, batch: Sequence[Record]) -> list[Result]:
-        return self._results(batch, self.outcome(batch))
+        return tasks.resolve(self.engine, self.known, self._shard(batch))
 
     def explain(
         self,
@@ -85,22 +101,41 @@ class Resolver:
     def explainer(self, item: Input) -> "Explainer":
         from rcm_rules.workbench.explainer import Explainer
 
-        batch = [as_record(item)]
-        outcome = self.outcome(batch)
-        return Explainer(self.engine, outcome, self._results(batch, outcome)[0])
+        shard = self._shard([as_record(item)])
+        outcome = tasks.outcome_of(self.engine, shard)
+        [result] = tasks.results_of(outcome, self.engine, self.known, shard)
+        return Explainer(self.engine, outcome, result)
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:
-        """The engine's columns for a batch. Chains reach it only as a given first pass."""
+        """The engine's columns for a batch."""
+        return tasks.outcome_of(self.engine, self._shard(batch))
+
+    def _shard(self, batch: Sequence[Record], singletons: bool = True) -> Shard:
+        """Chains reach the engine only as a given first pass."""
+        given = [record.chains for record in batch if self.engine.options.first_pass == "given"]
+        return Shard([record.document for record in batch], given, singletons=singletons)
+
+    def _shards(
+        self, items: Iterable[Input], singletons: bool, on_error: OnError | None
+    ) -> Iterator[Shard]:
+        if isinstance(items, str | Mapping | Document | Record):
+            raise RcmError("pipe takes many documents; call the resolver itself on one")
+        grouped = batches(self._usable(items, on_error), lambda record: record.document)
+        return (self._shard(batch, singletons) for batch in grouped)
+
+    def _spread(
+        self,
+        task: tasks.Task[T],
+        shards: Iterable[Shard],
+        jobs: int,
+        scheduler: str | None,
+        resume: Store | None,
+    ) -> Iterator[tuple[Shard, T]]:
         engine = self.engine
-        scored = engine.score([record.document for record in batch], self._given(batch))
-        return engine.decide(engine.believe(scored))
+        setup = Setup(engine.model, engine.options, engine.ruleset, self.known)
+        return spread(task, shards, setup, engine, Plan(jobs, scheduler, resume))
 
-    def _given(self, batch: Sequence[Record]) -> list[Chains]:
-        return [record.chains for record in batch if self.engine.options.first_pass == "given"]
-
-    def _usable(
-        self, items: Iterable[Input], on_error: Callable[[RcmError], None] | None
-    ) -> Iterator[Record]:
+    def _usable(self, items: Iterable[Input], on_error: OnError | None) -> Iterator[Record]:
         for number, item in enumerate(items):
             try:
                 record = as_record(item, str(number))
@@ -114,10 +149,11 @@ class Resolver:
             else:
                 raise RcmError(fault)
 
-    def _results(self, batch: Sequence[Record], outcome: Outcome) -> list[Result]:
-        documents = [record.document for record in batch]
-        done = records(outcome, documents, self.engine.options, self.known, self._given(batch))
-        return [Result(record.document, record.chains, self.engine.model.lang) for record in done]
+
+def _restored(answers: Iterable[tuple[Shard, list[Result]]]) -> Iterator[Result]:
+    for shard, results in answers:
+        shard.restore([result.document for result in results])
+        yield from results
 
 
 def as_record(item: Input, default_id: str = "document") -> Record:

@@ -152,6 +152,8 @@ def audit(
     responses: Iterable[Record] | None = None,
     judgments: Judgments | None = None,
     cache: Cache | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Audit:
     """Measure a resolver's rules against the corpus's key, or against `judgments`.
@@ -161,7 +163,8 @@ def audit(
     engine = (resolver or load(first_pass="model" if responses is None else "given")).engine
     select(engine.rules, only)  # a misspelt name should not wait for the analysis
     corpus = listed(records)
-    study = study_of(engine, gather(corpus, engine, responses, progress, cache), judgments)
+    batches = gather(corpus, engine, responses, progress, cache, jobs=jobs, scheduler=scheduler)
+    study = study_of(engine, batches, judgments)
     result = Audit(study, name, only)
     if isinstance(study, JudgedStudy):
         if study.unmatched:

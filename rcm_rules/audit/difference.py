@@ -68,12 +68,15 @@ def diff(
     *,
     responses: Iterable[Record] | None = None,
     cache: Cache | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Difference:
     """Resolve a corpus with each file laid over the resolver's rules, and compare."""
     base = (resolver or load(first_pass="model" if responses is None else "given")).engine
     engines = [base.under([Path(path)]) for path in (old, new)]
-    batches = gather(listed(records), base, responses, progress, cache)
+    corpus = listed(records)
+    batches = gather(corpus, base, responses, progress, cache, jobs=jobs, scheduler=scheduler)
     studies = [Study(engine, batches) for engine in engines]
     outcomes = [study.decide() for study in studies]
     rules = _changed_rules(*engines)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rcm_rules import files
 from rcm_rules.commands.console import console, note, progress_bars
-from rcm_rules.commands.engines import resolver_of
+from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import (
     add_judgments_option,
@@ -38,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--compare", action="append", metavar="CORPUS", help="a second corpus, to show drift")
     add("--compare-response", action="append", metavar="PATH", help="--response for that corpus")
     add_study_options(parser)
+    add_worker_options(parser)
     add_judgments_option(parser)
 
 
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         raise RcmError("--compare-response goes with --compare and --response together")
     resolver, inputs = resolver_of(args), Inputs(args)
     with progress_bars() as progress:
-        options = study_options(args, inputs, progress)
+        options = study_options(args, inputs, progress) | worker_options(args)
         options["only"] = args.only
         result = audit(inputs.read(args.corpus), resolver, name=_name(args.corpus), **options)
         if args.compare:

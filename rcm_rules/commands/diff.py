@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from rcm_rules import files
 from rcm_rules.commands.console import console, printable, progress_bars
-from rcm_rules.commands.engines import resolver_of
+from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_study_options, study_options
 
@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="list every link, for programs")
     add_study_options(parser)
+    add_worker_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 
     resolver, inputs = resolver_of(args), Inputs(args)
     with progress_bars() as progress:
-        options = study_options(args, inputs, progress)
+        options = study_options(args, inputs, progress) | worker_options(args)
         result = diff(args.old, args.new, inputs.read(args.corpus), resolver, **options)
     if args.json:
         with files.stdout() as stream:

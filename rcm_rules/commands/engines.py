@@ -67,6 +67,17 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_worker_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes to work in")
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler, whose workers replace --jobs"
+    )
+
+
+def worker_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {"jobs": args.jobs, "scheduler": args.scheduler}
+
+
 def responses_of(args: argparse.Namespace, inputs: "Inputs") -> "list[Record] | None":
     return list(inputs.read(args.response)) if args.response else None
 

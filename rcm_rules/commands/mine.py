@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from rcm_rules.commands.console import note, progress_bars
-from rcm_rules.commands.engines import resolver_of
+from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_judgments_option, add_study_options, study_options
 
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="its mined rules are refreshed, and all else in it is kept",
     )
     add_study_options(parser)
+    add_worker_options(parser)
     add_judgments_option(parser)
     parser.add_argument("--recipe", help="what a rule must reach: default, paper or a YAML file")
     parser.add_argument(
@@ -39,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
             resolver,
             recipe=args.recipe,
             **study_options(args, inputs, progress),
+            **worker_options(args),
         )
     for line in [*(report.rejected if args.rejected else ()), *report.changes]:
         note(str(line))

@@ -2,18 +2,28 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
-from rcm_rules import formats, output
-from rcm_rules.commands.console import progress_bars
-from rcm_rules.commands.engines import add_engine_options, add_linking_options, resolver_of
+from rcm_rules import files, formats, output
+from rcm_rules.commands.console import note, progress_bars
+from rcm_rules.commands.engines import (
+    add_engine_options,
+    add_linking_options,
+    add_worker_options,
+    resolver_of,
+    worker_options,
+)
 from rcm_rules.commands.inputs import Inputs, add_input_options, add_output_options, report_losses
-from rcm_rules.document import Record
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.formats.table import names
+from rcm_rules.formats.writing import format_of
 from rcm_rules.progress import Progress, silent
+from rcm_rules.workers.store import Store, resumable
 
+T = TypeVar("T")
 _VIEW_OF_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text"}
 
 
@@ -30,42 +40,74 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-singletons", action="store_true", help="leave out the mentions that stand alone"
     )
-    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes to work in")
+    add_worker_options(parser)
+    parser.add_argument(
+        "--no-resume", action="store_true", help="keep no finished shards beside the output"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     target = _format(args)
     resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
-    results = resolver.pipe(inputs.read(args.inputs), jobs=args.jobs, on_error=inputs.skip)
-    if args.no_singletons:
-        results = (result.without_singletons() for result in results)
-    with progress_bars() as bars:
+    path = None if str(args.output) == "-" else args.output
+    with _resuming(None if args.no_resume else path) as store, progress_bars() as bars:
+        options = worker_options(args)
+        options.update(resume=store, singletons=not args.no_singletons, on_error=inputs.skip)
         # A bar would be drawn through results that go to the same screen.
-        counted = _counted(results, silent if not args.output and sys.stdout.isatty() else bars)
+        progress = silent if not path and sys.stdout.isatty() else bars
+        if target == "jsonl":
+            pieces = resolver.json_lines(inputs.read(args.inputs), **options)
+            with files.writing(path) if path else files.stdout() as stream:
+                stream.writelines(_counted(pieces, lambda text: text.count("\n"), progress))
+            return inputs.status
+        results = resolver.pipe(inputs.read(args.inputs), **options)
+        counted = _counted(results, lambda result: 1, progress)
         if target in output.VIEWS:
-            output.write(counted, args.output, target, resolver.engine.model.lang)
+            output.write(counted, path, target, resolver.engine.model.lang)
         else:
-            report_losses(formats.write(counted, args.output, target))
+            report_losses(formats.write(counted, path, target))
     return inputs.status
 
 
-def _format(args: argparse.Namespace) -> str | None:
+@contextmanager
+def _resuming(path: Path | None) -> Iterator[Store | None]:
+    """Only a file or folder can be resumed: what went into a pipe has been used."""
+    if (
+        path is None
+        or str(path).startswith(("/dev/fd/", "/dev/std"))
+        or path.is_char_device()
+        or path.is_fifo()
+    ):
+        yield None
+        return
+    with resumable(path) as store:
+        try:
+            yield store
+        except BaseException:
+            if store.folder.exists():
+                note(f"finished shards are kept in {store.folder}; run the same command to resume")
+            raise
+    if store.reused:
+        note(f"resumed: {store.reused:,} of the shards were already finished")
+
+
+def _format(args: argparse.Namespace) -> str:
     if args.to_format:
         known = [*output.VIEWS, *names("writer")]
         if args.to_format not in known:
             hint = did_you_mean(args.to_format, known) or f"choose from {', '.join(known)}"
             raise RcmError(Diagnostic(f'there is no output format "{args.to_format}"', hint=hint))
         return str(args.to_format)
-    if args.output:
-        return _VIEW_OF_SUFFIX.get(args.output.suffix.lower())
-    return "terminal" if sys.stdout.isatty() else None
+    if args.output and str(args.output) != "-":
+        return _VIEW_OF_SUFFIX.get(args.output.suffix.lower()) or format_of(args.output)
+    return "terminal" if not args.output and sys.stdout.isatty() else "jsonl"
 
 
-def _counted(records: Iterable[Record], progress: Progress) -> Iterator[Record]:
+def _counted(items: Iterable[T], documents: Callable[[T], int], progress: Progress) -> Iterator[T]:
     done = 0
-    for done, record in enumerate(records, 1):
-        progress("resolving", done, None)
-        yield record
+    for item in items:
+        progress("resolving", done := done + documents(item), None)
+        yield item
     if not done:
         raise RcmError("no document could be resolved")  # so an earlier output stays as it is

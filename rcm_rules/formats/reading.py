@@ -3,11 +3,14 @@
 import lzma
 import os
 import re
+import sqlite3
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
+from functools import partial
+from hashlib import blake2b
+from itertools import filterfalse
 from pathlib import Path
 
 from rcm_rules import files
@@ -40,65 +43,88 @@ def read(
         files.codec(b"", encoding)
     if missing := [name for name in given if name != "-" and not Path(name).exists()]:
         raise RcmError(*(Diagnostic("there is no such file or folder", name) for name in missing))
-    seen: Counter[str] = Counter()
-    failed = False
-    for name in given:
-        for path in _paths(name, format, on_warning):
+    found = failed = False
+    paths = (path for name in given for path in _paths(name, format, on_warning))
+    with closing(_Ids()) as ids:
+        for path in paths:
             for result in _results(path, format, encoding, on_warning):
                 if isinstance(result, Record):
-                    _keep_apart(result.document, seen, on_warning)
+                    found = True
+                    ids.keep_apart(result.document, on_warning)
                     yield result
                 elif on_error:
                     failed = True
                     on_error(result)
                 else:
                     raise result
-    if not seen:
+    if not found:
         message = "no documents could be read" if failed else "no documents were found"
         raise RcmError(f"{message} in {', '.join(given) or 'the inputs'}")
 
 
-def _keep_apart(document: Document, seen: Counter[str], warn: Warn | None) -> None:
-    given = document.id
-    while document.id in seen:
-        seen[given] += 1
-        document.id = f"{given}~{seen[given]}"
-    seen[document.id] = 1
-    if warn and document.id != given:
-        message = f'an earlier document has the id "{given}", so this one is "{document.id}"'
-        warn(Diagnostic(message, document.path, document.line, severity="warning"))
+class _Ids:
+    """Digests of the ids so far. SQLite moves them to a nameless file as they outgrow 2 MB."""
+
+    def __init__(self) -> None:
+        self._table = sqlite3.connect("", check_same_thread=False)
+        self._table.execute("CREATE TABLE ids (id BLOB PRIMARY KEY, uses INT) WITHOUT ROWID")
+        self.close = self._table.close
+
+    def keep_apart(self, document: Document, warn: Warn | None) -> None:
+        given = document.id
+        while (uses := self._use(given)) > 1:
+            document.id = f"{given}~{uses}"
+            if self._use(document.id) == 1:
+                break
+        if warn and document.id != given:
+            message = f'an earlier document has the id "{given}", so this one is "{document.id}"'
+            warn(Diagnostic(message, document.path, document.line, severity="warning"))
+
+    def _use(self, id: str) -> int:
+        key = [blake2b(id.encode(errors="surrogatepass"), digest_size=16).digest()]
+        if self._table.execute("INSERT OR IGNORE INTO ids VALUES (?, 1)", key).rowcount:
+            return 1
+        self._table.execute("UPDATE ids SET uses = uses + 1 WHERE id = ?", key)
+        return int(self._table.execute("SELECT uses FROM ids WHERE id = ?", key).fetchone()[0])
 
 
-def _paths(name: str, format: str | None, warn: Warn | None) -> list[Path | None]:
+def _paths(name: str, format: str | None, warn: Warn | None) -> Iterator[Path | None]:
+    """A folder is walked twice, rather than held: it may have a million files."""
     if name == "-" or not Path(name).is_dir():
-        return [None if name == "-" else Path(name)]
-    found = {path: files.uncompressed_name(path) for path in _walk(Path(name))}
-    if format != "text":
-        present = {(path.parent, plain.lower()) for path, plain in found.items()}
-        found = {p: n for p, n in found.items() if (p.parent, _annotations(n)) not in present}
-    claims = {path: table.claiming(plain, "reader") for path, plain in found.items()}
-    if format:
-        return [path for path in found if format in claims[path]] or list(found)
-    if warn and (unknown := [path for path in found if not claims[path]]):
-        message = f"skipped {len(unknown)} of unknown format, such as {unknown[0].name}"
+        yield None if name == "-" else Path(name)
+        return
+
+    def claimed(path: Path) -> bool:
+        claims = table.claiming(files.uncompressed_name(path), "reader")
+        return format in claims if format else bool(claims)
+
+    walk = partial(_walk, Path(name), format != "text")
+    if format and not any(map(claimed, walk())):
+        yield from walk()
+        return
+    if warn and not format and (first := next(unknown := filterfalse(claimed, walk()), None)):
+        message = f"skipped {1 + sum(1 for _ in unknown)} of unknown format, such as {first.name}"
         warn(Diagnostic(message, name, hint="--from names their format", severity="warning"))
-    return [path for path in found if claims[path]]
+    yield from filter(claimed, walk())
 
 
-def _annotations(name: str) -> str | None:
-    path = Path(name.lower())
-    return path.stem + _STANDOFF[path.suffix] if path.suffix in _STANDOFF else None
-
-
-def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def _walk(folder: Path, standoff: bool, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     if (real := folder.resolve()) in above:  # a link back to a parent
         return
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "__MACOSX")) or _ABOUT_THE_FOLDER.fullmatch(path.name):
+    names = sorted(os.listdir(folder), key=os.path.normcase)  # noqa: PTH208 (strings are smaller)
+    plain = (files.uncompressed_name(Path(name)).lower() for name in names if standoff)
+    annotated = {
+        name.removesuffix(theirs) + ours
+        for name in plain
+        for ours, theirs in _STANDOFF.items()
+        if name.endswith(theirs)
+    }
+    for name in names:
+        if name.startswith((".", "__MACOSX")) or _ABOUT_THE_FOLDER.fullmatch(name):
             continue
-        if path.is_dir():
-            yield from _walk(path, above | {real})
-        else:
+        if (path := folder / name).is_dir():
+            yield from _walk(path, standoff, above | {real})
+        elif files.uncompressed_name(path).lower() not in annotated:
             yield path
 
 

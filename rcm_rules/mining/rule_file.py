@@ -45,6 +45,8 @@ def mine(
     responses: Iterable[Record] | None = None,
     judgments: Judgments | None = None,
     cache: Cache | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Mine a labelled corpus for rules to lay over a resolver's, and write them to `path`.
@@ -62,7 +64,8 @@ def mine(
     else:
         # Judged pairs are mostly a rule's own firings, so they tell nothing of its base rate.
         standards = replace(standards, beat_base_rate=False)
-    study = study_of(engine, gather(corpus, engine, responses, progress, cache), judgments)
+    batches = gather(corpus, engine, responses, progress, cache, jobs=jobs, scheduler=scheduler)
+    study = study_of(engine, batches, judgments)
     mined = mine_rules(study, standards, progress)
     changes = write_rules(stamped(text, study.documents), path, mined.rules, base)
     return Report(len(corpus), mined.rules, mined.rejected, changes)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, starmap
 
 from rcm_rules.document import Record
 from rcm_rules.errors import Diagnostic, RcmError
@@ -12,8 +13,11 @@ from rcm_rules.pipeline.engine import Engine, Scored
 from rcm_rules.pipeline.preparation import batches
 from rcm_rules.progress import Progress, silent
 from rcm_rules.scoring.alignment import pair_documents
-from rcm_rules.study.cache import Cache, CachedScorer
+from rcm_rules.study.cache import Cache
 from rcm_rules.study.keys import Key
+from rcm_rules.workers import tasks
+from rcm_rules.workers.setup import Setup
+from rcm_rules.workers.spreading import Plan, spread
 
 
 @dataclass
@@ -66,6 +70,9 @@ def gather(
     responses: Iterable[Record] | None = None,
     progress: Progress = silent,
     cache: Cache | None = None,
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> list[Batch]:
     """Score a corpus. A document that the model was trained on is scored by a fold without it."""
     if (responses is None) == (engine.options.first_pass == "given"):
@@ -73,11 +80,20 @@ def gather(
     paired = [] if responses is None else pair_documents(records, responses)
     response_of = {id(key): response for key, response in paired}
     same_mentions = responses is None and engine.options.mentions != "found"
-    scorer = CachedScorer(engine, cache) if cache else engine
-    gathered, done = [], 0
-    for fold, keys in by_fold(records, engine.model.seen):
+    folded = list(by_fold(records, engine.model.seen))
+
+    def shard_of(fold: int | None, keys: list[Record]) -> tasks.Shard:
         given = [response_of[id(key)] for key in keys] if paired else []
-        scored = scorer.score([r.document for r in given or keys], [r.chains for r in given], fold)
-        gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))
-        progress("analysing", done := done + len(keys), len(records))
+        return tasks.Shard([r.document for r in given or keys], [r.chains for r in given], fold)
+
+    plan = Plan(min(jobs, len(folded) or 1), scheduler, cache.store if cache else None)
+    setup = Setup(engine.model, engine.options)  # without rules, so a shard outlives an edit
+    gathered, done = [], 0
+    with closing(spread(tasks.score, starmap(shard_of, folded), setup, engine, plan)) as answers:
+        for (shard, scored), (_, keys) in zip(answers, folded, strict=True):
+            shard.restore(scored.pairs.mentions.documents)
+            gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))
+            progress("analysing", done := done + len(keys), len(records))
+    if cache:
+        cache.trim()  # only now, so that a corpus of any size can resume
     return gathered

@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class _Packer:
         self._numbers: dict[int, int] = {}  # of the records, in the order that they are finished
 
     def pack(self, value: Any) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if kind in _PLAIN:
             return value
         if kind is list:
@@ -75,6 +76,7 @@ class _Packer:
         return {f"{kind.__module__}:{kind.__name__}": content}
 
 
+@cache
 def _names(kind: Any) -> list[str]:
     if is_dataclass(kind):
         return [field.name for field in fields(kind) if field.init and field.name not in _LEFT_OUT]

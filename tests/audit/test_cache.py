@@ -13,10 +13,10 @@ from rcm_rules.audit import audit, render
 from rcm_rules.document import Mention
 from rcm_rules.pipeline.engine import Engine
 from rcm_rules.resources import MODELS
-from rcm_rules.study import cache as caching
 from rcm_rules.study import packing
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import gather
+from rcm_rules.workers import build, setup
 
 
 @pytest.fixture
@@ -72,16 +72,16 @@ def test_whatever_could_change_the_answer_changes_the_key(cache, misses, tmp_pat
     shutil.copy(folder / "folds/0/first-pass.npz", folder)
     shutil.copy(folder / "folds/0/first-pass.json", folder)
     assert missed([record])
-    monkeypatch.setattr(caching, "_code", lambda lang: ["edited"])
+    monkeypatch.setattr(setup, "build", lambda lang: ["edited"])
     assert missed([record])
 
 
 def test_an_edit_to_code_or_word_lists_counts_but_one_to_rules_does_not(tmp_path):
     (tmp_path / "en").mkdir()
-    digests = [caching._content(tmp_path)]
+    digests = [build.content(tmp_path)]
     for name in ("engine.py", "en/lexicon.yaml", "en/mined.rcm"):
         (tmp_path / name).write_text("edited")
-        digests.append(caching._content(tmp_path))
+        digests.append(build.content(tmp_path))
     assert len(set(digests)) == 3 and digests[2] == digests[3]
 
 
@@ -100,7 +100,7 @@ def test_a_damaged_entry_is_rebuilt(cache, misses, damage):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
 def test_only_the_user_can_read_it(cache):
-    cache.put("a", b"text")
+    cache.store.put("a", b"text")
     assert [p.stat().st_mode & 0o777 for p in (cache.entries, cache.entries / "a")] == [
         0o700,
         0o600,
@@ -111,11 +111,12 @@ def test_the_entries_used_longest_ago_make_room(tmp_path):
     cache = Cache(tmp_path, limit=2500)
     (tmp_path / "theirs").write_bytes(bytes(5000))
     for age, key in enumerate("ab"):
-        cache.put(key, bytes(1000))
+        cache.store.put(key, bytes(1000))
         os.utime(cache.entries / key, (age, age))
-    cache.get("a")
-    cache.put("c", bytes(1000))
-    assert [key for key in "abc" if cache.get(key)] == ["a", "c"]
+    cache.store.get("a")
+    cache.store.put("c", bytes(1000))
+    cache.trim()
+    assert [key for key in "abc" if cache.store.get(key)] == ["a", "c"]
     assert (tmp_path / "theirs").exists()
 
 

@@ -1,0 +1,96 @@
+"""The worker's side. A Dask scheduler imports this too, so the engine is imported late."""
+
+import pickle
+import socket
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.workers.build import Build, build
+
+if TYPE_CHECKING:
+    from rcm_rules.pipeline.engine import Engine
+    from rcm_rules.workers.setup import Setup
+
+_TURN = Lock()  # the threads of a Dask worker share one analyser
+
+
+class Answer(NamedTuple):
+    """A task's value, as it is or packed for the disk, or why there is none."""
+
+    value: Any = None
+    packed: bytes | None = None
+    error: Exception | None = None
+
+    @classmethod
+    def of(cls, value: Any) -> "Answer":
+        from rcm_rules.study import packing
+
+        try:
+            return cls(packed=packing.dumps(value))
+        except (TypeError, RecursionError):  # a caller's own objects may ride in `extra`
+            return cls(value)
+
+
+class Envelope:
+    """Pickled for the way to a worker, which opens it only once its build is known to match.
+
+    It is never stored, and Dask's logs cannot show the text inside.
+    """
+
+    def __init__(self, content: object) -> None:
+        self._data = pickle.dumps(content)
+
+    def open(self) -> Any:
+        return pickle.loads(self._data)
+
+
+class Worker:
+    """Travels as a closed setup, and builds its engine when it is first given work."""
+
+    def __init__(self, setup: "Setup", expected: Build | None) -> None:
+        self._envelope, self._expected = Envelope(setup), expected
+        self._opened: tuple[Setup, Engine] | None = None
+        self._scratch: TemporaryDirectory[str] | None = None  # is removed with this object
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_opened": None, "_scratch": None}
+
+    def answer(self, job: Envelope, temporary: str | None = None) -> Answer:
+        """`job` holds a task and a shard. A model that travelled is kept under `temporary`."""
+        with _TURN:
+            try:
+                setup, engine = self._opened = self._opened or self._open(temporary)
+                task, shard = job.open()
+                return Answer.of(task(engine, setup.known, shard))
+            except RcmError as error:
+                return Answer(error=RcmError(*map(self._as_at_home, error.diagnostics)))
+
+    def _open(self, temporary: str | None) -> "tuple[Setup, Engine]":
+        ours = self._expected
+        if ours and (fault := ours.objection(build(ours.lang), f"on {socket.gethostname()}")):
+            raise RcmError(fault)
+        from threadpoolctl import threadpool_limits
+
+        setup = self._envelope.open()
+        threadpool_limits(1)  # the other cores have workers of their own
+        if setup.files:
+            self._scratch = TemporaryDirectory(prefix="rcm-", dir=temporary)
+        return setup, setup.engine(self._scratch and Path(self._scratch.name))
+
+    def _as_at_home(self, fault: Diagnostic) -> Diagnostic:
+        """A fault in the model names the user's own file, not the copy."""
+        if not (self._opened and self._scratch and fault.path):
+            return fault
+        home = str(self._opened[0].model.folder)
+        return replace(fault, path=fault.path.replace(self._scratch.name, home))
+
+
+def answer_on_dask(worker: Worker, job: Envelope) -> Answer:
+    from distributed import get_worker
+
+    # Dask clears this folder even after a worker was killed.
+    return worker.answer(job, get_worker().local_directory)
