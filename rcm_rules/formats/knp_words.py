@@ -108,7 +108,9 @@ class Words:
             if words[head].upos == "NOUN" and head == i - 1 and words[i].lemma in _LIGHT_VERBS:
                 words[head] = words[head]._replace(upos="VERB")
                 words[i], predicate = words[i]._replace(upos="AUX"), True
-            elif predicate and (upos not in NOMINAL or "副詞的" in words[i].xpos):
+            elif upos in ("CCONJ", "ADV") or (
+                predicate and (upos not in NOMINAL or "副詞的" in words[i].xpos)
+            ):
                 words[i] = words[i]._replace(upos="AUX" if upos in ("VERB", "ADJ") else "SCONJ")
             else:
                 head, predicate = i, False
