@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from rcm_rules.analysis.language import load_language
 from rcm_rules.analysis.nymble import FrontEnd, embedded_folder
 from rcm_rules.analysis.zh.names import ace_type
+from rcm_rules.analysis.zh.paper import plain
 from rcm_rules.analysis.zh.vocabulary import is_transliterated
-from rcm_rules.analysis.zh.words import fold
+from rcm_rules.analysis.zh.words import fold, segment
 from rcm_rules.document import Document
 from rcm_rules.files import writing_folder
 from rcm_rules.model import Model
@@ -25,12 +26,15 @@ from training.zh.corpora import chains, names, uner, weibo
 
 _KNN_SENTENCES = 1000
 # The texts mark only the mentions that are in chains, so the first pass learns from found ones.
-RECIPE = replace(load_recipe(), train_on=["found"], epochs=8, support=5, corrections=0)
+# They are too few to search for corrections, or to show that a rule beats a base rate of 95%.
+RECIPE = replace(
+    load_recipe(), train_on=["found"], epochs=8, support=25, beat_base_rate=False, corrections=0
+)
 
 
 def variant(name: str, label: str | None) -> str | None:
     """Transliterated names of people have HMM states of their own."""
-    return "foreign" if label == "PER" and is_transliterated(fold(name).replace(" ", "")) else None
+    return "foreign" if label == "PER" and is_transliterated(name.replace(" ", "")) else None
 
 
 def front_end(corpora: Path) -> FrontEnd:
@@ -41,17 +45,16 @@ def front_end(corpora: Path) -> FrontEnd:
 
 def _segmented(documents: list[Document]) -> list[Document]:
     """With the words that the front end meets at run time, which no label has shaped."""
-    blank = load_language("zh").analyser.analyse([replace(d, mentions=[]) for d in documents])
-    return [
-        replace(
-            words,
-            mentions=[
-                replace(m, type=ace_type(words.text[m.start : m.end], m.type or ""))
-                for m in document.mentions or ()
-            ],
-        )
-        for document, words in zip(documents, blank, strict=True)
-    ]
+    segmented = []
+    for document in documents:
+        text = document.text
+        mentions = [
+            replace(m, type=ace_type(text[m.start : m.end], m.type or ""))
+            for m in document.mentions or ()
+        ]
+        tokens = segment(text, fold(text))
+        segmented.append(plain(replace(document, tokens=tokens, mentions=mentions)))
+    return segmented
 
 
 def knn(corpora: Path) -> NearestNeighbourTagger:

@@ -19,10 +19,10 @@ reflexives: 自己 自身
 
 # By first character: 这 stands for 这位, 这家 and so on. A numeral makes a phrase indefinite.
 determiners:
-  definite: 该 此 本
+  definite: 该 此
   demonstrative: 这 那
   indefinite: 某 另
-  quantifier: 各 每 所 许 任 全 部 不 很
+  quantifier: 各 每 所 许 部 不 很
 
 numbers:
   plural: >

@@ -11,14 +11,12 @@ from rcm_rules.analysis.nymble.words import Chunk, sentences
 from rcm_rules.analysis.zh.names import Name, embedded_tagger, find_names
 from rcm_rules.analysis.zh.phrases import UNTYPED, Chunker
 from rcm_rules.analysis.zh.syntax import Tree
-from rcm_rules.analysis.zh.tags import universal_tags
+from rcm_rules.analysis.zh.tags import JIEBA_NAMES, universal_tags
 from rcm_rules.analysis.zh.vectors import vectors
 from rcm_rules.analysis.zh.vocabulary import noun_class
 from rcm_rules.analysis.zh.words import fold, segment, tagged
 from rcm_rules.document import Document, Mention, Span, Tokens
 from rcm_rules.relations.types import category
-
-_JIEBA_NAMES = {"nr": "PER", "nrt": "PER", "nrfg": "PER", "ns": "GPE", "nt": "ORG", "nz": "ORG"}
 
 
 class ChineseAnalyser:
@@ -48,9 +46,7 @@ def _analysed(document: Document, folded: str, names: list[Name]) -> Document:
     tokens.parent, tokens.deprel = tree.parent, tree.deprel
     mentions = [_mention(n, tokens, phrase, heads[phrase]) for n, phrase in enumerate(ordered)]
     if document.mentions is not None:
-        ending = {mention.end: mention for mention in reversed(mentions)}
-        ending |= {m.end: m for m in mentions if m.kind == "name"}
-        mentions = [_completed(m, ending.get(m.end), tokens) for m in document.mentions]
+        mentions = _matched(document.mentions, mentions, tokens)
     if given:
         tokens = _kept(given, tokens)
     return with_heads(replace(document, tokens=tokens, mentions=mentions))
@@ -99,8 +95,14 @@ def _mention(number: int, tokens: Tokens, phrase: Phrase, head: int) -> Mention:
     return Mention(f"m{number}", start, end, span, phrase.kind, phrase.type)
 
 
+def _matched(given: list[Mention], found: list[Mention], tokens: Tokens) -> list[Mention]:
+    """Each given mention is completed from ours on the same span, or else with the same end."""
+    same = {(m.start, m.end): m for m in found}
+    ending = {m.end: m for m in found}  # the shortest
+    return [_completed(m, same.get((m.start, m.end)) or ending.get(m.end), tokens) for m in given]
+
+
 def _completed(mention: Mention, ours: Mention | None, tokens: Tokens) -> Mention:
-    """A given mention, with what it lacks taken from ours that ends at the same place."""
     head: Span | None = mention.head
     if ours and ours.head and ours.head[0] >= mention.start and mention.kind in (None, ours.kind):
         return replace(
@@ -110,7 +112,7 @@ def _completed(mention: Mention, ours: Mention | None, tokens: Tokens) -> Mentio
         return mention
     assert tokens.lemma and tokens.xpos
     last = token_range(tokens, *(head or (mention.start, mention.end)))[1] - 1
-    noun, name = noun_class(tokens.lemma[last]), _JIEBA_NAMES.get(tokens.xpos[last])
+    noun, name = noun_class(tokens.lemma[last]), JIEBA_NAMES.get(tokens.xpos[last])
     label = mention.type or (noun.type if noun else name)
     if mention.kind == "name" or (name and not noun and not mention.kind):
         return replace(mention, head=head or (mention.start, mention.end), kind="name", type=label)

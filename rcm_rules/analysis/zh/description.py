@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rcm_rules.analysis.description import Describer, Description
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
+from rcm_rules.analysis.zh.names import picks
 from rcm_rules.analysis.zh.vocabulary import is_transliterated, noun_class, vocabulary
 from rcm_rules.analysis.zh.words import fold
 from rcm_rules.document import Document, Mention
@@ -46,9 +47,11 @@ class ChineseDescriber(Describer):
         """北大 is short for 北京大学 and 华源 for 华源科技, but 北京 is not short for 北京大学."""
         if long := self.known.abbreviations.get(short):
             return name.startswith(long) and len(name) <= len(long) + 1
-        letters = iter(name)
-        within = len(short) < len(name) and all(c in letters for c in short)
-        return within and self.types.get(short) == self.types.get(name) and not short.isascii()
+        alike = self.types.get(short) == self.types.get(name) == "organization"
+        # A place drops only its last word: 印尼 and 杭州, but not 中国 for 中国上海.
+        place = self.types.get(short) == self.types.get(name) == "place"
+        alike |= place and (short not in name or name[len(short) :] in ("省", "市", "县", "州"))
+        return alike and picks(short, name) and not short.isascii()
 
     def _named(self, row: Description, name: str) -> Description:
         """A name's content holds the general noun that can refer to it, such as 公司 or 国家."""

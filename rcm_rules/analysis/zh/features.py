@@ -11,7 +11,7 @@ from rcm_rules.analysis.zh.vocabulary import is_transliterated, noun_class, voca
 from rcm_rules.analysis.zh.words import in_dictionary
 from rcm_rules.document import Tokens
 
-OWN = 6  # the first features, which say nothing of a character's neighbours
+OWN = 6  # the first features, which describe only the character and its word
 _MIX = np.uint32(0x9E3779B1)
 
 

@@ -33,9 +33,9 @@ class Chinese(Language):
         return embedded_knn() if kind == "knn" else ChineseTagger()
 
     def front_end(self) -> MentionFinder:
-        from rcm_rules.analysis.nymble import embedded
+        from rcm_rules.analysis.zh.paper import PaperFinder
 
-        return embedded("zh")
+        return PaperFinder()
 
 
 def language() -> Language:

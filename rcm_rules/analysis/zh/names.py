@@ -98,7 +98,8 @@ def _spread(text: str, tokens: Tokens, names: list[Name]) -> list[Name]:
     types = {name: label for (name, label), _ in reversed(votes.most_common())}
     for name, label in list(types.items()):
         types |= dict.fromkeys(_short_forms(name, label), label)
-    spans = {start: end for start, end, _ in names}
+    types |= _abbreviations(tokens, types)
+    spans = dict(_surnames(tokens)) | {start: end for start, end, _ in names}
     sizes: dict[str, set[int]] = {}
     for name in types:
         if 1 < len(name) <= _LONGEST:
@@ -116,7 +117,7 @@ def _spread(text: str, tokens: Tokens, names: list[Name]) -> list[Name]:
         ]
         if end := max([*known, spans.get(start, 0)]):
             name = text[start:end]
-            spread.append(Name(start, end, ace_type(name, types[name])))
+            spread.append(Name(start, end, ace_type(name, types.get(name, "PER"))))
             reached = end
     return spread
 
@@ -128,6 +129,36 @@ def _short_forms(name: str, label: str) -> list[str]:
     if label == "ORG" and not name.isascii():
         return [name[:2]] if len(name) > 3 and not in_dictionary(name[:2]) else []
     return []
+
+
+def _abbreviations(tokens: Tokens, types: dict[str, str]) -> dict[str, str]:
+    """Words such as 北大, that jieba knows as names and that pick characters from a longer one."""
+    words = zip(tokens.lemma or (), tokens.xpos or (), strict=True)
+    bodies: dict[str, list[str]] = {}
+    for name in (name for name, label in types.items() if label == "ORG"):
+        bodies.setdefault(name[0], []).append(name)
+    return {
+        word: "ORG"
+        for word in {word for word, tag in words if tag in ("j", "nt", "ns", "nz")} - types.keys()
+        if any(picks(word, name) and word not in name for name in bodies.get(word[0], [])[:50])
+    }
+
+
+def picks(short: str, name: str) -> bool:
+    """Whether the characters of one occur, in order, in the other."""
+    letters = iter(name)
+    return len(short) < len(name) and all(character in letters for character in short)
+
+
+def _surnames(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """The 王 of 王先生, whether or not jieba made one word of it."""
+    known, words = vocabulary(), [*(tokens.lemma or ()), ""]
+    for i, start in enumerate(tokens.start):
+        title = words[i][1:] or words[i + 1]
+        # These four are far more often a conjunction or a preposition.
+        surname = words[i][0] in known.surnames and words[i][0] not in "和向于应"
+        if surname and len(title) > 1 and title in known.honorifics:
+            yield start, start + 1
 
 
 def ace_type(name: str, label: str) -> str:

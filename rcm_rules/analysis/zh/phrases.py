@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rcm_rules.analysis.nymble.chunker import Phrase
 from rcm_rules.analysis.nymble.words import Chunk
-from rcm_rules.analysis.zh.vocabulary import noun_class, vocabulary
+from rcm_rules.analysis.zh.vocabulary import is_title, noun_class, vocabulary
 
 _IN_RUN = frozenset({"NOUN", "PROPN", "ADJ"})
 _JOINERS = frozenset({"和", "与", "及", "以及", "、"})
@@ -21,7 +21,7 @@ class Phrases(NamedTuple):
 
 
 class Chunker:
-    """Finds the phrases of one text. Sentences end in punctuation or at `breaks`."""
+    """Finds the phrases of one text. `breaks` holds the first word of each sentence."""
 
     def __init__(
         self, lemma: list[str], upos: list[str], names: Sequence[Chunk], breaks: set[int]
@@ -69,17 +69,14 @@ class Chunker:
         return alone and not noun_class(self.word[i])
 
     def _name(self, name: Chunk) -> int:
-        stop, known = name.stop, vocabulary()
+        stop = name.stop
         if name.type == "PER" and self.upos[stop] == "NOUN" and stop not in self.breaks:
-            noun = noun_class(self.word[stop])
-            title = noun and noun.sort in ("executive", "manager", "staff", "professional")
-            stop += bool(title or self.word[stop] in known.honorifics)
+            stop += is_title(self.word[stop])
         phrase = self.ending[stop] = Phrase(name.first, name.first, stop, "name", name.type)
         before = self.ending.get(name.first)
-        if before and before.kind == "nominal" and name.first not in self.breaks:
-            described = self.word[before.head] not in ("记者", "警方") or name.type == "PER"
-            if before.type == name.type and described:
-                self.titles[phrase] = before
+        alike = before and (before.kind, before.type) == ("nominal", name.type)
+        if before and alike and name.first not in self.breaks:
+            self.titles[phrase] = before
         return stop
 
     def _is_head(self, i: int) -> bool:
@@ -138,7 +135,7 @@ class Chunker:
                 break
             # 一家位于上海的公司: the determiner has no noun of its own.
             if self.upos[i] == "DET":
-                if self.upos[i + 1] in ("NOUN", "PROPN"):
+                if self.upos[i + 1] == "NOUN":
                     break
                 return i
         if owner:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from rcm_rules.analysis.zh.vocabulary import noun_class, vocabulary
 
+JIEBA_NAMES = {"nr": "PER", "nrt": "PER", "nrfg": "PER", "ns": "GPE", "nt": "ORG", "nz": "ORG"}
 # By jieba's tag, or else by its first letter.
 _UNIVERSAL = {
     **dict.fromkeys(["n", "vn", "an", "j", "eng", "s", "k"], "NOUN"),
@@ -15,7 +16,8 @@ _UNIVERSAL = {
     "p": "ADP",
     "c": "CCONJ",
 }
-_NOUN_FOLLOWS = ("NOUN", "PROPN", "ADJ")
+_SURE = frozenset({"PROPN", "PUNCT", "PRON", "NOUN", "DET"})
+_BEFORE_VERBS = frozenset(["已", "已经", "曾", "正在", "会", "也", "还", "都", "不", "很"])
 _FIXED = {
     **dict.fromkeys(["和", "与", "及", "以及"], "CCONJ"),
     **dict.fromkeys(["把", "被", "向", "对", "给", "同", "由", "从", "在", "据", "替"], "ADP"),
@@ -52,27 +54,33 @@ def _alone(word: str, tag: str) -> str:
 
 def universal_tags(lemma: list[str], xpos: list[str], named: set[int]) -> list[str]:
     """jieba gives a word one tag wherever it stands, so the neighbours correct it."""
-    known = vocabulary()
     tags = ["PROPN" if i in named else tag for i, tag in enumerate(map(_alone, lemma, xpos))]
     tags.append("PUNCT")  # serves before the first word too
     for i, word in enumerate(lemma):
-        tag, before, after = tags[i], tags[i - 1], tags[i + 1]
-        if tag == "ADJ" and word.endswith("任") and after not in ("NOUN", "ADJ"):
+        tag = tags[i]
+        if tag == "ADJ" and word.endswith("任") and tags[i + 1] not in ("NOUN", "ADJ"):
             tags[i] = "VERB"  # 现任 is "now serves as", unless a title follows
-        elif tag in ("PROPN", "PUNCT", "PRON", "NOUN", "DET") or word == "的":
-            continue
-        elif (before == "DET" and lemma[i - 1] == "该") or _is_nominalised(lemma, tags, i):
-            tags[i] = "NOUN"
-        elif (
-            tag == "ADJ"
-            and before == "DET"
-            and after not in _NOUN_FOLLOWS
-            and lemma[i + 1 : i + 2] != ["的"]
-        ):
-            tags[i] = "NOUN"
-        elif word in known.honorifics and before == "PROPN" and len(lemma[i - 1]) == 1:
+        elif tag == "NOUN" and not noun_class(word) and _is_predicate(lemma, i):
+            tags[i] = "VERB"
+        elif tag not in _SURE and word != "的" and _is_noun(lemma, tags, i):
             tags[i] = "NOUN"
     return tags[:-1]
+
+
+def _is_noun(lemma: list[str], tags: list[str], i: int) -> bool:
+    if tags[i - 1] == "DET":
+        ends = tags[i + 1] not in ("NOUN", "PROPN", "ADJ") and lemma[i + 1 : i + 2] != ["的"]
+        if lemma[i - 1] == "该" or (tags[i] == "ADJ" and ends):
+            return True
+    after_surname = tags[i - 1] == "PROPN" and len(lemma[i - 1]) == 1
+    honorific = after_surname and lemma[i] in vocabulary().honorifics
+    return honorific or _is_nominalised(lemma, tags, i)
+
+
+def _is_predicate(lemma: list[str], i: int) -> bool:
+    """An adverb comes before it, or a mark of aspect after it."""
+    aspect = lemma[i + 1 : i + 2] in (["了"], ["着"], ["过"])
+    return aspect or lemma[i][0] == "很" or (i > 0 and lemma[i - 1] in _BEFORE_VERBS)
 
 
 def _is_nominalised(lemma: list[str], tags: list[str], i: int) -> bool:

@@ -37,7 +37,7 @@ class Vocabulary:
         self.abbreviations: dict[str, str] = data["abbreviations"]
         self.other_nouns, self.before_titles = words("other_nouns"), words("before_titles")
         self.honorifics, self.copulas = words("honorifics"), words("copulas")
-        self.countries, self.collective = words("countries"), words("collective_classifiers")
+        self.countries = words("countries")
         bodies = (word for word, noun in self.nouns.items() if noun.type == "ORG")
         self.owners = self.countries.union(bodies)
         self.surnames = frozenset("".join(words("surnames")))
@@ -58,10 +58,17 @@ vocabulary = cache(Vocabulary)
 def noun_class(word: str) -> Noun | None:
     """By the longest listed ending: a 副市长 is a 市长."""
     known, word = vocabulary(), word.removesuffix("们").lower()
-    endings = [word[-size:] for size in (4, 3, 2, 1)]
-    if known.other_nouns.intersection(endings):
-        return None
-    return next(filter(None, map(known.nouns.get, endings)), None)
+    for ending in (word[-size:] for size in (4, 3, 2, 1)):
+        if ending in known.nouns or ending in known.other_nouns:
+            return known.nouns.get(ending)
+    return None
+
+
+def is_title(word: str) -> bool:
+    """Whether the word can follow a surname, as in 王先生 and 王教授."""
+    noun = noun_class(word)
+    role = noun and noun.sort in ("executive", "manager", "staff", "professional")
+    return bool(role) or word in vocabulary().honorifics
 
 
 def is_transliterated(name: str) -> bool:

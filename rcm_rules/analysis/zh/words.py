@@ -106,8 +106,10 @@ def _parts(word: str, counted: bool) -> list[str]:
     known = vocabulary()
     if glued := _GLUED.match(word):
         at = glued.end()
-    elif counted and word[0] in known.classifiers and word[1:] in known.nouns:
+    elif counted and word[0] in known.classifiers and _hides_noun(word):
         at = 1
+    elif (found := known.determiner.match(word)) and _tag_of(word[found.end() :]) == "n":
+        at = found.end() if found.end() > 1 else 0  # 一本书, but not 各国
     elif word[-1] in "说称" and not in_dictionary(word):
         at = -1
     elif word in known.nouns:
@@ -116,6 +118,12 @@ def _parts(word: str, counted: bool) -> list[str]:
         heads = (at for at in range(2, min(len(word), 8) - 1) if word[at:] in known.nouns)
         at = next((at for at in heads if word[:at] in known.owners), 0)
     return [part for part in (word[:at], word[at:]) if part]
+
+
+def _hides_noun(word: str) -> bool:
+    """As 架飞机 and 本书 do, but not 家庭."""
+    plain = _tag_of(word) in ("r", "m", "q", "nr") and _tag_of(word[1:]) == "n"
+    return plain or word[1:] in vocabulary().nouns
 
 
 def _mended(words: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
