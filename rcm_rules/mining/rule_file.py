@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeGuard
 
 from rcm_rules import files
 from rcm_rules.document import Record
 from rcm_rules.dsl.digest import is_stale
+from rcm_rules.dsl.imports import Layer, identity
 from rcm_rules.dsl.merging import Change, merge
 from rcm_rules.dsl.parser import parse
-from rcm_rules.dsl.syntax import Rule
+from rcm_rules.dsl.syntax import Import, Rule, RuleFile, Statement
 from rcm_rules.mining.miner import mine_rules
 from rcm_rules.mining.standards import Rejection
 from rcm_rules.pipeline.engine import Engine
@@ -55,6 +57,7 @@ def mine(
     """
     path = Path(path)
     base = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    base = _beneath(base, path)
     standards = load_recipe(recipe) if recipe else base.model.recipe
     text = files.read_text(path) if path.exists() else HEADER
     engine = _without_mined(base, text, path)
@@ -79,6 +82,25 @@ def write_rules(text: str, path: Path, rules: Sequence[Rule], base: Engine) -> l
     return changes
 
 
+def _beneath(base: Engine, path: Path) -> Engine:
+    """A folder or an import may have brought in the file itself, whose old rules must not count."""
+
+    def cleared(file: RuleFile) -> RuleFile:
+        own = identity(file) == identity(path)
+        # Imports have been followed already, and would bring the file back.
+        kept = (s for s in file.statements if not (isinstance(s, Import) or (own and _is_mined(s))))
+        return replace(file, statements=tuple(kept))
+
+    layers = [Layer(sources, {}).files for sources in base.layers]
+    if not any(identity(file) == identity(path) for layer in layers for file in layer):
+        return base
+    return Engine(base.model, [list(map(cleared, layer)) for layer in layers], base.options)
+
+
+def _is_mined(statement: Statement) -> TypeGuard[Rule]:
+    return isinstance(statement, Rule) and bool(statement.origin) and not statement.pinned
+
+
 def _without_mined(base: Engine, text: str, path: Path) -> Engine:
     """The engine under the file, less the rules that are about to be mined afresh."""
     file = parse(text, path)
@@ -86,7 +108,7 @@ def _without_mined(base: Engine, text: str, path: Path) -> Engine:
     kept = [
         statement
         for statement in file.statements
-        if not (isinstance(statement, Rule) and statement.origin and not statement.pinned)
+        if not _is_mined(statement)
         or (statement.name in ruleset.rules and is_stale(statement, ruleset))
     ]
     return base.under([replace(file, statements=tuple(kept))])
