@@ -1,10 +1,11 @@
 """Conditions as graphs of column operations.
 
-Equal conditions become one node, whose column is computed once for a table. A conjunction
-narrows a list of rows, and rules that begin alike share that work.
+Equal conditions become one node. A leaf is computed once for a table and kept as one bit a row,
+so a further rule costs only a few operations on bytes.
 """
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import And, Condition, Has, In, Name, Not, Or, WordList
 from rcm_rules.firing.leaves import Leaf, equated, evaluate, names_in
-from rcm_rules.pairs.columns import ranges, run_starts
+from rcm_rules.pairs.columns import run_starts
 from rcm_rules.pairs.mentions import MentionTable
 from rcm_rules.pairs.relations import Join
 from rcm_rules.pairs.table import PairTable
@@ -47,35 +48,25 @@ class Operation:
         return found[run_starts(found)]
 
     def rows(self, view: View) -> np.ndarray:
-        conjuncts = self.conjuncts
-        if conjuncts[:1] not in view.memo:
-            view.memo[conjuncts[:1]] = conjuncts[0]._first_rows(view)
-        rows: np.ndarray = view.memo[conjuncts[:1]]
-        for length, conjunct in enumerate(conjuncts[1:], 2):
-            if conjuncts[:length] not in view.memo:
-                view.memo[conjuncts[:length]] = rows[conjunct.holds(view, rows)]
-            rows = view.memo[conjuncts[:length]]
-        return rows
-
-    def _first_rows(self, view: View) -> np.ndarray:
-        if self.owner == "anaphor" and isinstance(view, PairTable):
-            chosen = np.flatnonzero(self.mentions(view.mentions))
-            return ranges(view.edges[chosen], view.edges[chosen + 1] - view.edges[chosen])
         return np.flatnonzero(self.holds(view))
 
-    def holds(self, view: View, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """Whether it holds on each of the rows."""
-        if self.owner:
-            return self.mentions(view.mentions)[view.owners(self.owner)[rows]]
-        if isinstance(view, Join) and not self.joins:
-            return self.holds(view.pairs, view.pair[rows])
+    def holds(self, view: View) -> np.ndarray:
+        """Whether it holds on each row."""
+        return np.unpackbits(self._bits(view), count=len(view)).view(bool)
+
+    def _bits(self, view: View) -> np.ndarray:
         if self.leaf is None:
-            return self._combine([operand.holds(view, rows) for operand in self.operands])
+            return self._combine([operand._bits(view) for operand in self.operands])
         if self not in view.memo:
-            found = evaluate(self.leaf, view.column, view.mentions)
-            view.memo[self] = np.broadcast_to(found, len(view))
-        column: np.ndarray = view.memo[self]
-        return column[rows]
+            if self.owner:
+                found = self.mentions(view.mentions).take(view.owners(self.owner))
+            elif isinstance(view, Join) and not self.joins:
+                found = self.holds(view.pairs).take(view.pair)
+            else:
+                found = np.broadcast_to(evaluate(self.leaf, view.column, view.mentions), len(view))
+            view.memo[self] = np.packbits(found)
+        bits: np.ndarray = view.memo[self]
+        return bits
 
     def mentions(self, table: MentionTable) -> np.ndarray:
         """For an operation with one owner, the mentions for which it holds."""
@@ -106,7 +97,7 @@ class Operation:
     def _combine(self, columns: list[np.ndarray]) -> np.ndarray:
         if self.kind == "not":
             return ~columns[0]
-        return (np.logical_and if self.kind == "and" else np.logical_or).reduce(columns)
+        return reduce(np.bitwise_and if self.kind == "and" else np.bitwise_or, columns)
 
 
 class Compiler:
@@ -133,8 +124,7 @@ class Compiler:
                 return _node("or", [self(operand) for operand in operands])
             case And(operands):
                 flat = dict.fromkeys(c for operand in operands for c in self(operand).conjuncts)
-                # The anaphor's tests select whole runs of rows, so they go first.
-                return _node("and", sorted(flat, key=lambda c: c.owner != "anaphor"))
+                return _node("and", list(flat))
         read = [ATTRIBUTES[name] for name in names_in(condition)]
         joins = frozenset[str]().union(*(attribute.joins for attribute in read))
         owners = frozenset(attribute.owner for attribute in read) or frozenset({None})

@@ -12,18 +12,30 @@ from rcm_rules.document import Document, Mention
 from rcm_rules.pairs.columns import Bags, Vocabulary, bounds
 
 T = TypeVar("T")
+_MOST_BYTES = 150_000_000
 
 
 class Memo:
-    """Keeps what was derived from a table for as long as the table lives."""
+    """Keeps what was derived from a table. A huge one forgets the columns it used longest ago."""
 
     memo: dict[Any, Any]
 
     def derive(self, compute: Callable[[Any], T]) -> T:
-        if compute not in self.memo:
-            self.memo[compute] = compute(self)
+        if compute in self.memo:
+            self.memo[compute] = self.memo.pop(compute)
+        else:
+            derived = compute(self)
+            self._make_room()
+            self.memo[compute] = derived
         result: T = self.memo[compute]
         return result
+
+    def _make_room(self) -> None:
+        size = 0
+        for key in list(filter(callable, reversed(self.memo))):
+            size += getattr(self.memo[key], "nbytes", 0)
+            if size > _MOST_BYTES:
+                del self.memo[key]
 
 
 @dataclass(eq=False)

@@ -54,7 +54,7 @@ def trace(condition: Condition, compiler: Compiler, pairs: PairTable, row: int) 
         if not len(rows):
             return _no_relation(pairs, row, joins)
     for test, within in _conjuncts(condition, compiler, ()):
-        passed = rows[compiler(test).holds(view, rows)]
+        passed = rows[compiler(test).holds(view)[rows]]
         if not len(passed):
             reason = f"`{show(test)}` is false" + "".join(f", in {name}" for name in within[::-1])
             return Trace(_values(test, compiler, view, rows[0]), show(test), within, reason)
