@@ -1,5 +1,6 @@
 """From input to analysed documents, using what is given and finding the rest."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar, get_args
@@ -14,6 +15,7 @@ from rcm_rules.relations.mapping import LabelMapping
 T = TypeVar("T")
 BATCH_CHARACTERS = 60_000
 BATCH_DOCUMENTS = 500
+_INVISIBLE = ("Zs", "Zl", "Zp", "Cc", "Cf")
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ def unusable(document: Document, options: Options, model: Model) -> Diagnostic |
 
 
 def _has_words(document: Document) -> bool:
-    return bool(document.text.strip() if document.tokens is None else len(document.tokens))
+    if document.tokens is not None:
+        return len(document.tokens) > 0
+    return any(unicodedata.category(character) not in _INVISIBLE for character in document.text)
 
 
 def prepare(documents: Sequence[Document], model: Model, options: Options) -> list[Document]:

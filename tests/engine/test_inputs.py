@@ -229,3 +229,9 @@ def test_every_view_shows_the_entity(rcm, save, view):
 def test_a_misspelt_format_gets_a_suggestion(rcm, save):
     for typed, meant in (("conlu", "conllu"), ("tripples", "triples")):
         assert f'did you mean "{meant}"' in rcm("resolve", save("a.txt", KILN), "--to", typed).err
+
+
+@pytest.mark.parametrize("text", ["  ", "\n", "\u200b", "\x00"])
+def test_mentions_without_words_are_refused(resolver, text):
+    with pytest.raises(RcmError, match="has mentions but no words"):
+        resolver({"text": text, "mentions": [{"start": 0, "end": 1}]})

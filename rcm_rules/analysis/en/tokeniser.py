@@ -71,4 +71,5 @@ def encodable(text: str) -> str:
 
 @cache
 def _splitter() -> Split:
-    return Split(Regex("|".join(_PATTERNS)), "removed", invert=True)
+    # Without the look ahead, every pattern is tried on every space.
+    return Split(Regex(f"(?=[^ ])(?:{'|'.join(_PATTERNS)})"), "removed", invert=True)
