@@ -14,6 +14,7 @@ from rcm_rules.pairs.table import PairTable
 
 # A word is learned only if this many documents use it, so that no model memorises one text.
 MIN_DOCUMENTS = 4
+MOST_WORDS = 800  # of one attribute; word vectors cover the rarer ones
 _STATE_SCALE = np.float32(0.15)  # an encoder's states are far longer than word vectors
 
 
@@ -104,4 +105,5 @@ def _values(attribute: Attribute, tables: Sequence[MentionTable]) -> list[str]:
         column = table.derive(attribute.compute).tolist()
         used = set(zip(table["document"].tolist(), column, strict=True))
         documents.update(table.vocabulary.strings[code] for _, code in used)
-    return sorted(word for word, count in documents.items() if count >= MIN_DOCUMENTS)
+    ranked = sorted(documents, key=lambda word: (-documents[word], word))[:MOST_WORDS]
+    return sorted(word for word in ranked if documents[word] >= MIN_DOCUMENTS)
