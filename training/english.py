@@ -13,11 +13,14 @@ from rcm_rules.resources import RULES
 from rcm_rules.training import train
 from rcm_rules.training.folder import CORRECTIONS, MINED
 from training.embedding import embed
+from training.forgetting import forgetting
 from training.gum import commercial_gum
 
-RECIPE = replace(load_recipe(), train_on=["given", "found"], epochs=2, folds=3)
+RECIPE = replace(load_recipe(), train_on=["given", "found"], epochs=1.5, folds=3)
 _RELATION_TEMPLATES = ["rule1", "rule2", "rule3", "incompatible"]
 _OPEN_TEMPLATES = ["missed_link", "wrong_link"]
+_LIKE_NEW_TEXT = 0.8  # the noise under which as many mentions are missed as in unseen text
+_OTHER_NOISES = (0.5, 1.0)
 
 
 def _partial(path: Path) -> list[Record]:
@@ -25,42 +28,54 @@ def _partial(path: Path) -> list[Record]:
     return [Record(r.document, replace(r.chains, partial=True)) for r in read([path])]
 
 
-def _raw(records: list[Record]) -> list[Record]:
-    return [Record(replace(r.document, tokens=None), r.chains) for r in records]
+def _copies(records: list[Record], noises: dict[str, float], noise: float) -> list[Record]:
+    """The documents as raw text under new ids, which `noises` learns of."""
+    documents = [replace(r.document, id=f"{r.document.id} {noise}", tokens=None) for r in records]
+    noises |= {document.id: noise for document in documents}
+    return [Record(d, record.chains) for d, record in zip(documents, records, strict=True)]
 
 
-def rebuild_model(corpora: Path, folder: Path) -> None:
-    gap = _partial(corpora / "en/gap/development.tsv")
+def rebuild_model(corpora: Path) -> None:
+    gum = commercial_gum(corpora)
+    noises = {record.document.id: _LIKE_NEW_TEXT for record in gum}
     further = [
+        *(copy for noise in _OTHER_NOISES for copy in _copies(gum, noises, noise)),
         *_partial(corpora / "en/tne/train.jsonl"),
         *_partial(corpora / "en/litbank/train.jsonl"),
-        *gap * 2,  # a passage teaches only one pronoun
+        *_partial(corpora / "en/gap/development.tsv") * 3,  # a passage teaches only one pronoun
     ]
-    recipe = replace(RECIPE, templates=_RELATION_TEMPLATES)
-    print(train(commercial_gum(corpora), folder, recipe=recipe, further=further))
+    with TemporaryDirectory() as scratch, forgetting(noises):
+        recipe = replace(RECIPE, templates=_RELATION_TEMPLATES)
+        print(train(gum, Path(scratch) / "en", recipe=recipe, further=further))
+        embed(Path(scratch) / "en", "en")
 
 
-def rebuild_rules(corpora: Path) -> None:
-    """Relation rules from GUM and TNE; then corrections from GUM, whose conventions we follow."""
-    gum, news = _raw(commercial_gum(corpora)), _partial(corpora / "en/tne/train.jsonl")
+def _mine(name: str, corpus: list[Record], templates: list[str]) -> None:
+    path = RULES / "en" / name
+    draft = path.with_suffix(".draft")  # or the miner would take its rules for standing ones
+    if path.exists():
+        path.rename(draft)
+    resolver = load(mentions="found", relations="tagged")
+    report = mine(corpus, draft, resolver, recipe=replace(RECIPE, templates=templates))
+    draft.rename(path)
+    print(f"{name}: {len(report.rules)} rules from {report.documents} documents")
+
+
+def rebuild_relation_rules(corpora: Path) -> None:
     (RULES / "en" / CORRECTIONS).unlink(missing_ok=True)
-    for name, corpus, templates in (
-        (MINED, gum + news, _RELATION_TEMPLATES),
-        (CORRECTIONS, gum, _OPEN_TEMPLATES),
-    ):
-        # The file is set aside, or the miner would take its rules for standing ones.
-        path = RULES / "en" / name
-        draft = (
-            path.rename(path.with_suffix(".draft")) if path.exists() else path.with_suffix(".draft")
-        )
-        resolver = load(mentions="found", relations="tagged")
-        report = mine(corpus, draft, resolver, recipe=replace(RECIPE, templates=templates))
-        draft.rename(path)
-        print(f"{name}: {len(report.rules)} rules from {report.documents} documents")
+    gum = _copies(commercial_gum(corpora), {}, 0)
+    _mine(MINED, gum + _partial(corpora / "en/tne/train.jsonl"), _RELATION_TEMPLATES)
+
+
+def rebuild_corrections(corpora: Path) -> None:
+    """From GUM alone, whose conventions the model follows."""
+    noises: dict[str, float] = {}
+    gum = _copies(commercial_gum(corpora), noises, _LIKE_NEW_TEXT)
+    with forgetting(noises):
+        _mine(CORRECTIONS, gum, _OPEN_TEMPLATES)
 
 
 def rebuild(corpora: Path) -> None:
-    with TemporaryDirectory() as scratch:
-        rebuild_model(corpora, Path(scratch) / "en")
-        embed(Path(scratch) / "en", "en")
-    rebuild_rules(corpora)
+    rebuild_model(corpora)
+    rebuild_relation_rules(corpora)
+    rebuild_corrections(corpora)
