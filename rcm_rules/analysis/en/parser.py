@@ -29,6 +29,7 @@ class Parse(NamedTuple):
     pointers: np.ndarray  # a column for each of POINTERS
     mentions: np.ndarray  # the probabilities that it heads none, one and two
     types: np.ndarray  # the probability of each, if it heads a mention
+    states: np.ndarray  # the encoder's
 
 
 class Parser:
@@ -64,7 +65,8 @@ class Parser:
         pairs = child + governor[np.arange(len(words)) + pointers[:, 0]]
         deprels = self._deprel(np.maximum(pairs, 0, out=pairs))
         deprels[:, self.labels.deprels.index("root")] = np.where(pointers[:, 0], -np.inf, np.inf)
-        return Parse(tags.argmax(1), deprels.argmax(1), pointers, _softmax(counts), _softmax(types))
+        shares = _softmax(counts), _softmax(types)
+        return Parse(tags.argmax(1), deprels.argmax(1), pointers, *shares, states)
 
     def _point(self, states: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         position = np.arange(lengths[0])
