@@ -16,7 +16,7 @@ def pieces(text: str) -> list[str]:
 
 def unspaced_language(text: str) -> str | None:
     """The code for Japanese or Chinese, if most of the text's words are in their scripts."""
-    if text.isascii():
+    if text.isascii() or not re.search(f"[{_UNSPACED}]", text):
         return None
     # Such a word has about two characters.
     if len(re.findall(f"[{_UNSPACED}]", text)) <= 2 * len(re.findall("[A-Za-z]+", text)):

@@ -88,9 +88,9 @@ class Features:
         return {name: {v: i for i, v in enumerate(vs, 1)} for name, vs in self.slots.items()}
 
 
-def meanings(table: MentionTable) -> np.ndarray:
+def meanings(table: MentionTable, rows: slice = slice(None)) -> np.ndarray:
     """By mention, its head's word vector and its state in context."""
-    return np.hstack([table.vectors, _STATE_SCALE * table.states.astype(np.float32)])
+    return np.hstack([table.vectors[rows], _STATE_SCALE * table.states[rows].astype(np.float32)])
 
 
 def _is_open(name: str) -> bool:

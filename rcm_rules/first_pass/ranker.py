@@ -1,6 +1,8 @@
 """The default first pass: a small network that ranks candidates against "new entity"."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +19,7 @@ HIDDEN = 96
 TOP = 32
 # The model stays this far below a heuristic's certainty.
 CEILING = CERTAIN - 1
+_MENTIONS, _PAIRS = 256, 512  # so few at a time stay in the processor's cache
 
 
 @dataclass
@@ -48,29 +51,38 @@ class Ranker:
 
     def score(self, pairs: PairTable) -> np.ndarray:
         """Each candidate's log-odds against the anaphor's starting a new entity."""
-        weights = {name: array.astype(np.float32) for name, array in self.weights.items()}
-        table = pairs.mentions
+        weights, table = self._widened, pairs.mentions
         if not len(pairs):
             return np.zeros(0, np.float32)
-        summed = np.zeros((len(table), EMBEDDING), np.float32)
-        for ids in self.features.ids(table).T:
-            summed += weights["words"][ids]
-        own = encode(weights, summed, meanings(table))
+        ids = self.features.ids(table)
+        own = np.concatenate(
+            [
+                encode(weights, weights["words"].take(ids[rows].T, 0).sum(0), meanings(table, rows))
+                for rows in _slices(len(table), _MENTIONS)
+            ]
+        )
         antecedent, anaphor = own @ weights["antecedent"], own @ weights["anaphor"]
         scores = []
         for part in pairs.parts():
             bits = self.features.matrix(part)
-            for start in range(0, len(part), 1024):
-                rows = slice(start, start + 1024)
+            for rows in _slices(len(part), _PAIRS):
                 hidden = bits[:, rows].astype(np.float32).T @ weights["bits"]
-                hidden += antecedent[part.antecedent[rows]]
-                hidden += anaphor[part.anaphor[rows]]
+                hidden += antecedent.take(part.antecedent[rows], 0)
+                hidden += anaphor.take(part.anaphor[rows], 0)
                 scores.append(top_layer(weights, hidden) @ weights["out"])
         log_odds = np.concatenate(scores) - (own @ weights["new"])[pairs.anaphor]
         # Shifting all of an anaphor's candidates keeps their order, which clipping would not.
         excess = np.maximum(reduce_runs(np.maximum, log_odds, pairs.edges, 0) - CEILING, 0)
         result: np.ndarray = log_odds - excess[pairs.anaphor]
         return result
+
+    @cached_property
+    def _widened(self) -> Weights:
+        return {name: array.astype(np.float32) for name, array in self.weights.items()}
+
+
+def _slices(length: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, length, size))
 
 
 def encode(weights: Weights, summed: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ def _located(source: Source, parse: Parse, data: Any, number: int, index: int) -
 
 def line(data: dict[str, Any]) -> str:
     """One line, even for tools that also break lines at Unicode's separators."""
-    text = json.dumps(data, ensure_ascii=False)
+    text = json.dumps(data, ensure_ascii=False, check_circular=False)
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text + "\n"

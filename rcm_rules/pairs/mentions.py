@@ -25,7 +25,8 @@ class Memo:
             self.memo[compute] = self.memo.pop(compute)
         else:
             derived = compute(self)
-            self._make_room()
+            if getattr(derived, "nbytes", 0) > _MOST_BYTES // 100:
+                self._make_room()
             self.memo[compute] = derived
         result: T = self.memo[compute]
         return result

@@ -97,11 +97,11 @@ def _links(outcome: Outcome, antecedent: np.ndarray) -> dict[int, Link]:
     scores_of = dict(zip(anaphors[scored].tolist(), zip(*scores, strict=True), strict=True))
     reasons = _reasons(outcome, rows)
     _add_rulings(reasons, outcome, antecedent)
-    links = {}
+    links, deciders = {}, outcome.deciders
     for anaphor, target in zip(anaphors.tolist(), antecedent[anaphors].tolist(), strict=True):
         first, final = scores_of.get(anaphor, (0.0, 0.0))
         rules = tuple(dict.fromkeys(reasons.get(anaphor, ())))
-        if decided := {r.verdict for r in rules if r.rule in outcome.deciders}:
+        if deciders and (decided := {r.verdict for r in rules if r.rule in deciders}):
             together = outcome.links.entity[anaphor] == outcome.links.entity[target]
             final = float(together) if ("always" if together else "never") in decided else final
         links[anaphor] = Link(pairs.mentions.mentions[target].id, first, final, rules)
@@ -115,9 +115,13 @@ def _reasons(outcome: Outcome, rows: np.ndarray) -> dict[int, list[Reason]]:
     for (rule, fired), effects in zip(outcome.firings, outcome.effects, strict=True):
         places = np.flatnonzero(wanted[fired])
         anaphors = outcome.pairs.anaphor[fired[places]].tolist()
-        for anaphor, effect in zip(anaphors, effects[places].tolist(), strict=True):
-            weight = None if rule.heuristic or rule.decides else round(effect, _DIGITS)
-            reasons.setdefault(anaphor, []).append(Reason(rule.name, rule.verdict, weight))
+        added, weighs = effects[places].tolist(), not (rule.heuristic or rule.decides)
+        reason_for = {
+            effect: Reason(rule.name, rule.verdict, round(effect, _DIGITS) if weighs else None)
+            for effect in set(added)
+        }
+        for anaphor, effect in zip(anaphors, added, strict=True):
+            reasons.setdefault(anaphor, []).append(reason_for[effect])
     return reasons
 
 

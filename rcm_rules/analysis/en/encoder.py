@@ -12,9 +12,10 @@ _WAYS = np.arange(2)[:, None]
 
 
 class Linear:
-    def __init__(self, arrays: Arrays, name: str) -> None:
-        self.weight = arrays[f"{name}.weight"].astype(np.float32).T
-        self.bias = arrays[f"{name}.bias"].astype(np.float32)
+    def __init__(self, arrays: Arrays, *names: str) -> None:
+        """Several layers give their outputs side by side."""
+        self.weight = np.concatenate([arrays[f"{n}.weight"] for n in names], dtype=np.float32).T
+        self.bias = np.concatenate([arrays[f"{n}.bias"] for n in names], dtype=np.float32)
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         result = rows @ self.weight

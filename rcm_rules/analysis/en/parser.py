@@ -1,17 +1,19 @@
 """The network that gives each word its tag, its parent and the mentions that it heads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rcm_rules.analysis.en.encoder import Arrays, Encoder, Linear
 from rcm_rules.analysis.en.vocabulary import Vocabulary
+from rcm_rules.pairs.columns import ranges
 
 # A word heads up to two mentions, as "cats" does in "cats and dogs".
 POINTERS = ("parent", "first", "last", "outer_first", "outer_last")
 REACH = 16  # distances beyond this share one bias
-_BATCH = 2048  # words
+# Words at a time. The encoder needs many sentences abreast; pointers pad theirs to one length.
+_ENCODED, _DECODED = 12_000, 1000
 _BARRED = np.float32(-1e4)
 
 
@@ -36,39 +38,50 @@ class Parser:
     def __init__(self, arrays: Arrays, vocabulary: Vocabulary, labels: Labels) -> None:
         self.labels = labels
         self._encoder = Encoder(arrays, vocabulary)
-        self._classes = Linear(arrays, "outputs.classes")
-        self._pointers = [Linear(arrays, f"outputs.pointers.{name}") for name in POINTERS]
+        halved = ["outputs.pair", *(f"outputs.pointers.{name}" for name in POINTERS)]
+        self._outputs = Linear(arrays, "outputs.classes", *halved)
+        halves = np.repeat([len(arrays[f"{name}.bias"]) // 2 for name in halved], 2)
+        self._cuts = np.cumsum([len(arrays["outputs.classes.bias"]), *halves[:-1]]).tolist()
         self._distance = 4 * arrays["outputs.distance"].astype(np.float32)
-        self._pair = Linear(arrays, "outputs.pair")
         self._deprel = Linear(arrays, "outputs.deprel")
 
     def parse(self, words: Sequence[str], lengths: np.ndarray) -> Parse:
         """Parse sentences that lie end to end, in batches of similar length."""
-        starts = lengths.cumsum() - lengths
-        order = np.argsort(-lengths, kind="stable")
-        share = len(words) / max(round(len(words) / _BATCH), 1)
-        batch_of = (lengths[order].cumsum() - 1) // share
-        parts, places = [], []
-        for batch in np.split(order, np.flatnonzero(np.diff(batch_of)) + 1):
-            sentence, position = np.nonzero(np.arange(lengths[batch[0]]) < lengths[batch, None])
-            places.append(starts[batch][sentence] + position)
-            parts.append(self._parse([words[i] for i in places[-1].tolist()], lengths[batch]))
-        back = np.argsort(np.concatenate(places))
-        return Parse(*(np.concatenate(column)[back] for column in zip(*parts, strict=True)))
+        whole: list[np.ndarray] = []
+        for places, part in self._parts(words, lengths):
+            whole = whole or [np.empty((len(words), *c.shape[1:]), c.dtype) for c in part]
+            for column, rows in zip(whole, part, strict=True):
+                column[places] = rows
+        return Parse(*whole)
 
-    def _parse(self, words: list[str], lengths: np.ndarray) -> Parse:
-        states = self._encoder.encode(self._encoder.embed(words), lengths)
+    def _parts(
+        self, words: Sequence[str], lengths: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, Parse]]:
+        """The places of some words, and their parse."""
+        order = np.argsort(-lengths, kind="stable")
+        places, lengths = (
+            ranges((lengths.cumsum() - lengths)[order], lengths[order]),
+            lengths[order],
+        )
+        for rows, batch in _batches(lengths, _ENCODED):
+            embedded = self._encoder.embed([words[i] for i in places[rows].tolist()])
+            states = self._encoder.encode(embedded, batch)
+            for within, alike in _batches(batch, _DECODED):
+                yield places[rows][within], self._decode(states[within], alike)
+
+    def _decode(self, states: np.ndarray, lengths: np.ndarray) -> Parse:
+        classes, child, governor, *sides = np.split(self._outputs(states), self._cuts, axis=1)
         cut = len(self.labels.tags)
-        tags, counts, types = np.split(self._classes(states), [cut, cut + 3], axis=1)
-        pointers = self._point(states, lengths)
-        child, governor = np.split(self._pair(states), 2, axis=1)
-        pairs = child + governor[np.arange(len(words)) + pointers[:, 0]]
+        tags, counts, types = np.split(classes, [cut, cut + 3], axis=1)
+        pointers = self._point(sides, lengths)
+        pairs = child + governor[np.arange(len(states)) + pointers[:, 0]]
         deprels = self._deprel(np.maximum(pairs, 0, out=pairs))
         deprels[:, self.labels.deprels.index("root")] = np.where(pointers[:, 0], -np.inf, np.inf)
         shares = _softmax(counts), _softmax(types)
         return Parse(tags.argmax(1), deprels.argmax(1), pointers, *shares, states)
 
-    def _point(self, states: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    def _point(self, sides: list[np.ndarray], lengths: np.ndarray) -> np.ndarray:
+        """`sides` holds the words' queries and then their keys, for each pointer in turn."""
         position = np.arange(lengths[0])
         present = position < lengths[:, None]
         rows = np.where(present, (lengths.cumsum() - lengths)[:, None] + position, 0)
@@ -76,10 +89,9 @@ class Parser:
         offset = position[None, :] - position[:, None]
         biases = self._distance[:, offset.clip(-REACH, REACH) + REACH]
         columns = []
-        for name, project, bias in zip(POINTERS, self._pointers, biases, strict=True):
-            query, key = np.split(project(states)[rows], 2, axis=2)
-            scores = query @ key.mT
-            scores *= key.shape[2] ** -0.5
+        for name, query, key, bias in zip(POINTERS, sides[::2], sides[1::2], biases, strict=True):
+            scores = query[rows] @ key[rows].mT
+            scores *= key.shape[1] ** -0.5
             if name != "parent":
                 bias = bias + _BARRED * (offset > 0 if name.endswith("first") else offset < 0)
             scores += bias
@@ -87,6 +99,15 @@ class Parser:
             best = trees(scores, lengths) if name == "parent" else scores.argmax(2)
             columns.append((best - position)[present])
         return np.stack(columns, axis=1)
+
+
+def _batches(lengths: np.ndarray, size: int) -> Iterator[tuple[slice, np.ndarray]]:
+    """Even runs of sentences with about `size` words: the rows of those words, and the lengths."""
+    ends = lengths.cumsum()
+    share = ends[-1] / max(round(ends[-1] / size), 1)
+    done = 0
+    for batch in np.split(lengths, np.flatnonzero(np.diff((ends - 1) // share)) + 1):
+        yield slice(done, done := done + int(batch.sum())), batch
 
 
 def trees(scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:
