@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.first_pass.examples import kinds
 from rcm_rules.first_pass.features import Features
 from rcm_rules.pairs.table import PairTable
@@ -28,8 +29,14 @@ class Contest(NamedTuple):
 
 
 def matches(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of true antecedents and of their rivals. Of several true ones, the best plays."""
+    """Rows of true antecedents and of their rivals. Of several true ones, the best plays.
+
+    Between equal scores that is the nearest, but for an omitted subject the most salient: it
+    takes up the topic, however many other mentions of it came since.
+    """
     pairs, truth, log_odds = contest
+    omitted = pairs.mentions.equals("kind", ZERO)[pairs.anaphor]
+    log_odds = log_odds - 1e-4 * omitted * pairs.mentions["salience"][pairs.antecedent]
     true = np.full(len(pairs.mentions), -1)
     best = best_first(pairs, log_odds, np.flatnonzero(truth == 1))
     true[pairs.anaphor[best]] = best
