@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rcm_rules.analysis.heads import head_among, token_range
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
-from rcm_rules.analysis.pieces import pieces
+from rcm_rules.analysis.pieces import spaced
 from rcm_rules.analysis.speech import find_speech
 from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.document import Document, Mention
@@ -147,8 +147,13 @@ class Describer:
     def row(self, mention: Mention, depth: int) -> Description:
         tokens, word, base = self.tokens, self.word, self.base
         first, last = token_range(tokens, mention.start, mention.end)
-        head_span = mention.head or (mention.start, mention.end)
-        name = range(*token_range(tokens, *head_span))
+        text = self.spelled(mention.start, mention.end)
+        name, head_text = range(first, last), text
+        if mention.head and mention.head != (mention.start, mention.end):
+            name, head_text = (
+                range(*token_range(tokens, *mention.head)),
+                self.spelled(*mention.head),
+            )
         head = head_among(tokens, name.start, name.stop)
         dependents = self.children.get(head, ())
         inside = [i for i in dependents if first <= i < last]
@@ -161,7 +166,6 @@ class Describer:
         kind = "nominal" if coordinated and kind != ZERO else kind
         name_words = self.name_words(mention, name, kind)
         traits = self.traits(head, inside, kind, broad, name_words, coordinated)
-        text = " ".join(self.text[mention.start : mention.end].lower().split())
         sentence, parent = tokens.sentence[head], self.parent[head]
         quotation = self.speech.quotation[head]
         speaker = self.speech.speakers[quotation] if quotation >= 0 else -1
@@ -169,7 +173,7 @@ class Describer:
         role = _ROLES.get(self.deprel[head]) or _ROLES.get(base[head], "other")
         return Description(
             text,
-            " ".join(self.text[head_span[0] : head_span[1]].lower().split()),
+            head_text,
             self.lemma[head],
             " ".join(compress(words, self.in_core[first : name.stop])),
             kind,
@@ -189,7 +193,7 @@ class Describer:
             self.voice(head, quotation, speaker),
             self.initials(first, last) if last - first > 1 and kind == "name" else "",
             (mention.stands_for or "").lower(),
-            " ".join(pieces(text)),
+            spaced(text),
             " ".join(compress(self.lemma[first:last], self.is_content[first:last])),
             " ".join([self.lemma[i] for i in inside if base[i] in _MODIFYING]),
             " ".join(name_words),
@@ -220,6 +224,9 @@ class Describer:
             self.parent[parent] if parent >= 0 else -1,
             _SALIENCE.get(base[head], 4),
         )
+
+    def spelled(self, start: int, end: int) -> str:
+        return " ".join(self.text[start:end].lower().split())
 
     def marker(self, dependents: Sequence[int]) -> str:
         for i in dependents:

@@ -14,6 +14,12 @@ def pieces(text: str) -> list[str]:
     return _PIECE.findall(text.lower().replace("’", "'"))
 
 
+def spaced(text: str) -> str:
+    """The pieces of a text that is in lower case and singly spaced, with a space between each."""
+    plain = text.isascii() and text.replace(" ", "").isalnum()
+    return text if plain else " ".join(pieces(text))
+
+
 def unspaced_language(text: str) -> str | None:
     """The code for Japanese or Chinese, if most of the text's words are in their scripts."""
     if text.isascii() or not re.search(f"[{_UNSPACED}]", text):

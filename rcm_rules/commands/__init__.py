@@ -1,6 +1,7 @@
 """The rcm command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -52,6 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are small, so BLAS threads only burn time; --jobs is what uses more cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # documents hold many objects and hardly any cycles
+    atexit.register(gc.freeze)  # nor is a last search for them worth its time
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     if words[0] not in COMMANDS and (hint := did_you_mean(words[0], COMMANDS)):
         return _report(Diagnostic(f'there is no command "{words[0]}"', hint=hint))

@@ -36,7 +36,10 @@ def gaps_before(text: str, starts: Sequence[int], ends: Sequence[int]) -> np.nda
         return np.zeros(0, np.int64)
     start, end = np.array(starts), np.array(ends)
     gaps = (start > np.append(0, end[:-1])).astype(np.int64)
-    line_ends = np.array([m.start() for m in _LINE_END.finditer(text)], dtype=np.intp)
+    gaps[0] = Gap.PARAGRAPH
+    line_ends = np.array([m.start() for m in _LINE_END.finditer(text, 0, ends[-1])], dtype=np.intp)
+    if not len(line_ends):
+        return gaps
     line_starts = np.append(0, line_ends + 1)
     line = np.searchsorted(line_ends, start)
     firsts = np.flatnonzero(np.diff(line)) + 1  # of each line but the first
@@ -54,7 +57,6 @@ def gaps_before(text: str, starts: Sequence[int], ends: Sequence[int]) -> np.nda
         [Gap.PARAGRAPH, Gap.UNWRAPPED_LINE, Gap.FULL_LINE, Gap.NEARLY_FULL_LINE],
         Gap.SHORT_LINE,
     )
-    gaps[0] = Gap.PARAGRAPH
     return gaps
 
 

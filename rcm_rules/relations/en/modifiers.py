@@ -1,6 +1,7 @@
 """Premodifiers that can be a relation's argument though they are not mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import count
 
 import regex
@@ -40,6 +41,8 @@ def _candidates(
     tokens, mentions = parse.tokens, document.mentions or ()
     ends = {mention.end for mention in mentions}
     types = {document.text[slice(*m.head)]: m.type for m in mentions if m.head and m.kind == "name"}
+    # Each search reads the whole text, so it is made only once.
+    in_use = cache(partial(_name_in_use, document.text))
     for last, deprel in enumerate(parse.deprel):
         if deprel not in _MODIFYING:
             continue
@@ -47,7 +50,7 @@ def _candidates(
             continue
         if parse.upos[last + 1] == "PART" and tokens.end[last + 1] in ends:
             continue
-        if found := _modifier(document.text, parse, last):
+        if found := _modifier(in_use, parse, last):
             first, stands_for, kind, label = found
             start, end = tokens.start[first], tokens.end[last]
             name = document.text[start:end]
@@ -56,7 +59,9 @@ def _candidates(
             yield last, Mention(next(ids), start, end, head, kind, label, stands_for or name)
 
 
-def _modifier(text: str, parse: Parse, last: int) -> tuple[int, str | None, str, str | None] | None:
+def _modifier(
+    in_use: Callable[[str], str], parse: Parse, last: int
+) -> tuple[int, str | None, str, str | None] | None:
     """The first token, meaning, kind and type of a modifier that ends at this token."""
     known, word = lexicon(), parse.word[last]
     listed = known.nouns.get(parse.lemma[last], ("", ""))[1]
@@ -66,8 +71,8 @@ def _modifier(text: str, parse: Parse, last: int) -> tuple[int, str | None, str,
         return None
     for first in (max(last - 1, 0), last):
         adjective = " ".join(parse.word[first : last + 1])
-        if names := known.demonyms.get(adjective):
-            return first, _name_in_use(names, text), "name", "GPE"
+        if known.demonyms.get(adjective):
+            return first, in_use(adjective), "name", "GPE"
         if adjective in known.countries:
             return first, None, "name", "GPE"
     if word.lower() in known.words["ideology"] or word.lower() in known.words["ethnicity"]:
@@ -81,7 +86,8 @@ def _modifier(text: str, parse: Parse, last: int) -> tuple[int, str | None, str,
     return None
 
 
-def _name_in_use(names: list[str], text: str) -> str:
+def _name_in_use(text: str, demonym: str) -> str:
+    names = lexicon().demonyms[demonym]
     for name in names if len(names) > 1 else ():
         if name in text and regex.search(rf"\b{regex.escape(name)}(?!\w)", text):
             return name
