@@ -76,7 +76,20 @@ def _joined(parsed: Sequence[tuple[int, Any]]) -> tuple[Tokens, Names]:
             ):
                 names[place[entity.end - 1]] = Name(place[entity.start], type)
     columns: list[Any] = [[row[column] for row in rows] for column in range(9)]
-    return Tokens(*columns[:7], parent=columns[7], deprel=columns[8]), names  # type: ignore[misc]
+    tokens = replace(Tokens(*columns[:7]), parent=columns[7], deprel=columns[8])
+    _raise_topics(tokens)
+    return tokens, names
+
+
+def _raise_topics(tokens: Tokens) -> None:
+    """Hang a topic on the last of the clauses that share it, as the Kyoto corpora do."""
+    parent, deprel = tokens.parent or [], tokens.deprel or []
+    marked = {parent[i] for i, word in enumerate(tokens.word) if word == "は"}
+    subjects = [i for i, label in enumerate(deprel) if label == "nsubj"]
+    taken = {parent[i] for i in subjects}
+    for topic in (i for i in subjects if i in marked):
+        while deprel[parent[topic]] == "advcl" and parent[parent[topic]] not in taken:
+            parent[topic] = parent[parent[topic]]
 
 
 def _is_name(entity: Any, type: str) -> bool:
