@@ -9,7 +9,7 @@ import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute, Type
 from rcm_rules.dsl.parser import parse_condition
-from rcm_rules.dsl.syntax import And, Compare, Condition, Constant, Name, Not, RelationIs
+from rcm_rules.dsl.syntax import And, Compare, Condition, Constant, Name, Not, RelationIs, children
 from rcm_rules.firing.leaves import Leaf, evaluate, names_in
 from rcm_rules.mining.instances import relation_kinds
 from rcm_rules.pairs.columns import among
@@ -24,8 +24,19 @@ _STRUCTURES = (
     "same_relation and partners_corefer",
     "same_relation and not partners_corefer",
     "same_relation and partners_incompatible",
+    "same_relation and same_partner",
     "not same_relation and partners_corefer",
+    "same_relation and partners_same_lemma",
+    "same_relation and partners_score >= 0.02",
+    "same_relation and partners_score >= 0.9",
+    "same_relation and partners_score < 0.02",
+    "same_relation and not partners_corefer and not antecedent.relation.inherited",
+    "same_relation and partners_corefer and not antecedent.relation.inherited",
+    'same_relation and partners_corefer and anaphor.relation.role == "arg1"',
+    'same_relation and partners_corefer and anaphor.relation.role == "arg2"',
+    'same_relation and partners_score < 0.02 and anaphor.relation.role == "arg1"',
 )
+_BY_LABEL = 4  # the first few structures are also offered for each label
 _OPPOSITE = {"==": "!=", ">=": "<"}
 
 
@@ -122,4 +133,6 @@ def _relational(study: Study) -> Iterator[Condition]:
     for label, role in sorted(kinds, key=lambda kind: (-kinds[kind], str(kind)))[:_LABELS]:
         for side in ("antecedent", "anaphor"):
             yield RelationIs(Name(f"{side}.relation"), label, role)
-        yield from (And((RelationIs(Name("relation"), label, role), s)) for s in structures[:3])
+        yield from (
+            And((RelationIs(Name("relation"), label, role), *children(s))) for s in structures[:_BY_LABEL]
+        )

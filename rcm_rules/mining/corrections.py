@@ -7,7 +7,6 @@ errors, and keeps those that the other documents confirm.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import count
 
 import numpy as np
 
@@ -27,6 +26,8 @@ _OVERALL = 3.0  # and by which all documents must
 _SAMPLE = 40_000  # doubtful pairs on which the search runs, beside as many settled ones at most
 _TRIED = 24  # conjunctions a round, for each template
 _STEP = 0.6
+# The shares of their pairs on which two conjunctions may differ and still count as one.
+_NEEDLESS, _SAME = 0.05, 0.15
 # The winner of a search looks better than it is. A narrow winner's weight gets this penalty.
 _LUCK = 30.0
 _PATIENCE = 2 * FOLDS  # rounds in a row that may find nothing
@@ -46,36 +47,63 @@ class Corrector:
         drawn = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
         self.sample = drawn[np.argsort(choices.rows[drawn])]
         self.stands_for = 1 / chance[self.sample]
+        self.found: dict[str, tuple[Candidate, np.ndarray]] = {}  # and where it holds in the sample
 
-    def find(self, templates: Sequence[Template], progress: Progress) -> Iterator[Candidate]:
+    def find(self, templates: Sequence[Template], progress: Progress) -> list[Candidate]:
         rows, most = self.choices.rows[self.sample], self.judge.recipe.corrections
         atoms = Atoms.of(self.study, rows, [test for t in templates for test in t.refinements])
         bare = self.study.fire(instance(t, t.name, t.when) for t in templates)
         roots = [among(rows, fired) for fired in bare.rows]
-        found: set[str] = set()
-        idle, random = 0, np.random.default_rng(0)
-        for turn in count():
-            if idle == _PATIENCE or len(found) >= most or not atoms.conditions:
-                return
-            idle += 1
-            if turn % FOLDS == 0:
-                fold = random.permutation(len(self.study.documents)) % FOLDS
-            held = fold[self.document[self.sample]] == turn % FOLDS
+        idle = 0
+        for held in self._held_out() if atoms.conditions else ():
+            before = len(self.found)
             for template, root in zip(templates, roots, strict=True):
                 sign = 1 if template.verdict == "more_likely" else -1
                 for best in self._search(atoms, root & ~held, sign)[:_TRIED]:
-                    holds = np.logical_and.reduce([root, *map(atoms.holds_of, best.tests)])
-                    overall = self._agreement(holds, sign)
-                    confirmed = self._agreement(holds & held, sign) > CONFIRMATION
-                    if len(found) >= most or overall < _OVERALL or not confirmed:
-                        continue
-                    candidate = self._reliable(template, [*map(atoms.condition, best.tests)])
-                    if candidate and candidate.rule.name not in found:
-                        found.add(candidate.rule.name)
-                        self._add(candidate)
-                        idle = 0
-                        progress("searching for corrections", len(found), most)
-                        yield candidate._replace(penalty=_LUCK * (_OVERALL / overall) ** 2)
+                    if len(self.found) < most:
+                        self._consider(template, atoms, root, best.tests, held)
+            progress("searching for corrections", len(self.found), most)
+            idle = 0 if len(self.found) > before else idle + 1
+            if idle == _PATIENCE or len(self.found) == most:
+                break
+        return [candidate for candidate, _ in self.found.values()]
+
+    def _held_out(self) -> Iterator[np.ndarray]:
+        """Each fold of the sample in turn, and then the folds of a new split."""
+        random = np.random.default_rng(0)
+        while True:
+            fold = random.permutation(len(self.study.documents)) % FOLDS
+            yield from (fold[self.document[self.sample]] == number for number in range(FOLDS))
+
+    def _consider(
+        self,
+        template: Template,
+        atoms: Atoms,
+        root: np.ndarray,
+        tests: Sequence[int],
+        held: np.ndarray,
+    ) -> None:
+        sign = 1 if template.verdict == "more_likely" else -1
+
+        def holding(chosen: Sequence[int]) -> np.ndarray:
+            return np.logical_and.reduce([root, *map(atoms.holds_of, chosen)])
+
+        holds = holding(tests)
+        overall = self._agreement(holds, sign)
+        if overall < _OVERALL or self._agreement(holds & held, sign) <= CONFIRMATION:
+            return
+        for test in reversed(tests):  # a test that excludes next to nothing is chance
+            rest = [other for other in tests if other != test]
+            if rest and _alike(holds, holding(rest), _NEEDLESS):
+                tests = rest
+        for candidate, its in self.found.values():
+            if candidate.rule.origin == template.name and _alike(holds, its, _SAME):
+                self._add(candidate)  # it only needed more weight
+                return
+        if reliable := self._reliable(template, [*map(atoms.condition, tests)]):
+            penalty = _LUCK * (_OVERALL / overall) ** 2
+            self.found[reliable.rule.name] = reliable._replace(penalty=penalty), holding(tests)
+            self._add(reliable)
 
     def _search(self, atoms: Atoms, root: np.ndarray, sign: int) -> list[Conjunction]:
         right = self.study.truth[self.choices.rows[self.sample]] == (sign > 0)
@@ -106,6 +134,10 @@ class Corrector:
         step = self.slope[places].sum() / (self.curvature[places].sum() + DAMPING)
         self.log_odds[places] -= _STEP * np.clip(step, -2, 2)
         _, self.slope, self.curvature = self.choices.loss(self.log_odds)
+
+
+def _alike(one: np.ndarray, other: np.ndarray, share: float) -> bool:
+    return bool(np.count_nonzero(one ^ other) <= share * np.count_nonzero(one))
 
 
 def _in_reading_order(tests: list[Condition]) -> list[Condition]:
