@@ -34,12 +34,13 @@ for _ in nlp.pipe(texts): pass"""
 SPACY = (
     TEXTS + "import spacy\nfor _ in spacy.load('en_core_web_sm').pipe(texts, batch_size=8): pass"
 )
-XRENNER = """import sys
+XRENNER = """import re, sys
 from xrenner import Xrenner
 resolver = Xrenner("eng", override="GUM", rule_based=True, no_seq=True)
 resolver.lex.filters["force_single_type_chains"] = False  # that step crashes
-for path in sys.argv[1:]:
-    resolver.analyze(open(path, encoding="utf-8").read(), "none")"""
+for path in sys.argv[1:]:  # it cannot read multiword tokens or empty nodes
+    lines = [line for line in open(path, encoding="utf-8") if not re.match(r"[0-9]+[-.]", line)]
+    resolver.analyze("".join(lines), "none")"""
 
 
 class Cost(NamedTuple):
@@ -200,10 +201,10 @@ def languages(bench: Bench) -> Iterator[Row]:
     for lang, corpus, size in (("zh", "zh/gsd/dev.conllu", 500), ("ja", "ja/wac/dev", 100)):
         records = islice(formats.read(bench.corpora / corpus), max(int(size * bench.scale), 1))
         texts = {r.document.text: len(r.document.tokens) for r in records}
-        for name, chosen in (("first document", list(texts)[:1]), ("whole", list(texts))):
-            cost = rcm("resolve", bench.texts(lang, chosen), "--lang", lang)
-            words = sum(texts.values()) if name == "whole" else 0
-            yield Row(f"`rcm resolve`, {corpus}, {name}", cost, words, base=not words)
+        sentence = bench.texts("sentence", [next(iter(texts)).partition("。")[0]])
+        yield Row(f"`--lang {lang}`, a sentence", rcm("resolve", sentence, "--lang", lang), 0, True)
+        cost = rcm("resolve", bench.texts(lang, texts), "--lang", lang)
+        yield Row(f"`--lang {lang}`, the text of {corpus}", cost, sum(texts.values()))
 
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
