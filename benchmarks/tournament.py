@@ -25,7 +25,7 @@ from rcm_rules.pipeline.preparation import Options, prepare
 from rcm_rules.recipe import load_recipe
 from rcm_rules.scoring.scores import Scores
 from rcm_rules.scoring.significance import paired_bootstrap
-from rcm_rules.search.antecedents import best_first, closest_first
+from rcm_rules.search.antecedents import Search, best_first, closest_first
 from rcm_rules.search.linking import Linker
 from rcm_rules.search.tournament_training import Contest, train_tournament
 from rcm_rules.study.keys import Key
@@ -80,7 +80,9 @@ class Trial:
     documents: np.ndarray
     test: Corpus
 
-    def first_pass(self, learner: type, without: list[str], everything: bool) -> Ranker | Maxent:
+    def first_pass(
+        self, learner: type[Ranker | Maxent], without: list[str], everything: bool
+    ) -> Ranker | Maxent:
         """The ranker learns from every anaphor, as it does when shipped."""
         train, truth = self.train, self.train.truth_within(self.documents)
         pairs, truth = (train.pairs, truth) if everything else (train.own, truth[train.rows])
@@ -204,14 +206,14 @@ def english(corpora: Path) -> None:
     contest = Contest(train.pairs, train.truth, held_out)
     stacked = train_tournament([contest], unseen_attributes(model))
     log_odds = Trial(model, train, number >= 0, dev).first_pass(Ranker, [], True).score(dev.pairs)
-    searches = {RANKER: best_first, STACKED: stacked}
+    searches: dict[str, Search] = {RANKER: best_first, STACKED: stacked}
     for name, search in searches.items():
         curves[1][name] = dev.right(search(dev.own, log_odds[dev.rows], np.arange(len(dev.own))))
     report(curves, dev, ~baselines(dev)["first noun phrase"])
     whole_chains(dev, log_odds, searches | {"ranker, closest-first": closest_first})
 
 
-def whole_chains(dev: Corpus, log_odds: np.ndarray, searches: dict) -> None:
+def whole_chains(dev: Corpus, log_odds: np.ndarray, searches: dict[str, Search]) -> None:
     print("CoNLL F1 over all mentions, without singletons or rules, and minus best-first's:")
     scores = {}
     for name, search in searches.items():

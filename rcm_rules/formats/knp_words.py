@@ -1,6 +1,6 @@
 """KNP's morphemes and base phrases as tokens in Universal Dependencies."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rcm_rules.analysis.ja.mentions import Name
 from rcm_rules.analysis.ja.phrases import NOMINAL
@@ -68,11 +68,11 @@ class Words:
         return heads
 
     def tokens(self) -> Tokens:
-        word, start, end, sentence, lemma, upos, xpos = (
-            [row[column] for row in self._words] for column in range(len(Word._fields))
-        )
-        parent, deprel = [arc[0] for arc in self._arcs], [arc[1] for arc in self._arcs]
-        return Tokens(word, start, end, sentence, lemma, upos, xpos, None, parent, deprel)
+        columns: list[Any] = [[row[i] for row in self._words] for i in range(len(Word._fields))]
+        tokens = Tokens(*columns)
+        tokens.parent = [parent for parent, _ in self._arcs]
+        tokens.deprel = [deprel for _, deprel in self._arcs]
+        return tokens
 
     def _add_word(self, morpheme: "Morpheme", sentence: int) -> None:
         word, start = morpheme.text, len(self.text)
