@@ -91,6 +91,7 @@ class _Model:
             xpos=given.xpos or xpos,
             parent=parent,
             deprel=given.deprel or deprel,
+            states=parse.states.astype(np.float16),
         )
         if given.parent is None and given.deprel is None:
             Titles(tokens, parse, self._labels.types).mend()
@@ -123,9 +124,9 @@ _thread_pools = cache(ThreadpoolController)
 
 def _needs_network(document: Document) -> bool:
     tokens, mentions = document.tokens, document.mentions
-    if tokens is None or mentions is None or not all(mention.type for mention in mentions):
+    if tokens is None or tokens.states is None or mentions is None:
         return True
-    return None in (tokens.lemma, tokens.upos, tokens.xpos, tokens.parent, tokens.deprel)
+    return not all(mention.type for mention in mentions)
 
 
 def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
