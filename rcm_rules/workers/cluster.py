@@ -7,12 +7,12 @@ from contextlib import ExitStack, contextmanager
 
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.workers.build import Build, build
-from rcm_rules.workers.processes import WorkerLost
-from rcm_rules.workers.worker import Answer, Envelope, Worker, answer_on_dask
+from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost, answer_on_dask
 
 try:
     import dask
     import distributed
+    from distributed.comm import get_address_host_port, normalize_address
 except ModuleNotFoundError:
     _hint = 'pip install "rcm-rules[dask]"'
     raise RcmError(Diagnostic("a scheduler needs the dask extra", hint=_hint)) from None
@@ -82,19 +82,29 @@ class Cluster:
         try:
             yield
         except (OSError, CancelledError, distributed.client.ClosedClientError):
-            hint = "check that it runs, and that the address is right"
+            hint = "check that it runs, the address and any certificate"
             message = f"the scheduler at {self._address} does not answer"
             raise RcmError(Diagnostic(message, hint=hint)) from None
 
 
 def _connect(address: str) -> distributed.Client:
     try:
-        distributed.comm.get_address_host_port(address, strict=True)
+        get_address_host_port(normalize_address(address), strict=True)
     except (ValueError, NotImplementedError):
         hint = "it has the form tcp://HOST:PORT or tls://HOST:PORT"
         raise RcmError(Diagnostic(f'"{address}" is no scheduler\'s address', hint=hint)) from None
+    return distributed.Client(address, security=_security(address), set_as_default=False)
+
+
+def _security(address: str) -> distributed.Security:
+    """Checked here, since a client whose settings do not fit takes a minute to give up."""
+    hint = "set distributed.comm.tls in Dask's configuration, and use a tls:// address"
     try:
-        return distributed.Client(address, set_as_default=False)
-    except (TypeError, RuntimeError) as error:  # Dask's words for TLS settings that do not fit
-        hint = "see the TLS settings in docs/scaling.md"
-        raise RcmError(Diagnostic(f"cannot connect to {address}: {error}", hint=hint)) from None
+        security = distributed.Security()
+        context = security.get_connection_args("client")["ssl_context"]
+    except (OSError, ValueError) as error:
+        raise RcmError(Diagnostic(f"the TLS settings are unusable: {error}", hint=hint)) from None
+    encrypted = address.startswith("tls://")
+    if (encrypted and context is None) or (security.require_encryption and not encrypted):
+        raise RcmError(Diagnostic(f"the TLS settings do not fit {address}", hint=hint))
+    return security

@@ -13,13 +13,9 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from signal import SIG_IGN, SIGINT, signal
 
-from rcm_rules.workers.worker import Answer, Envelope, Worker
+from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost
 
 _ATTEMPTS = 3
-
-
-class WorkerLost(Exception):
-    """Every worker that was given a shard ended before it answered."""
 
 
 class Processes:

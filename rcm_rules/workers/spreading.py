@@ -13,11 +13,10 @@ from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.pipeline.engine import Engine
 from rcm_rules.study import packing
 from rcm_rules.workers.build import build
-from rcm_rules.workers.processes import Processes, WorkerLost
 from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.store import Store
 from rcm_rules.workers.tasks import Shard, Task
-from rcm_rules.workers.worker import Answer, Envelope, Worker
+from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost
 
 T = TypeVar("T")
 _AHEAD = 4  # shards read for each worker, so that one long document does not idle the rest
@@ -50,6 +49,8 @@ class Plan:
             return Cluster(Worker(setup.for_cluster(), ours), self.scheduler, ours)
         if self.jobs == 1:
             return None
+        from rcm_rules.workers.processes import Processes
+
         # If rcm is upgraded under a running program, new work must not be kept as the old one's.
         expected = build(setup.model.lang) if self.store else None
         return Processes(Worker(setup.for_processes(), expected), self.jobs)

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _TURN = Lock()  # the threads of a Dask worker share one analyser
 
 
+class WorkerLost(Exception):
+    """Every worker that was given a shard ended before it answered."""
+
+
 class Answer(NamedTuple):
     """A task's value, as it is or packed for the disk, or why there is none."""
 

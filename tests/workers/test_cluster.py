@@ -145,16 +145,27 @@ def test_other_code_and_other_analysers_are_told_apart():
     assert "ginza-1 in place" in str(ours.objection(ours._replace(packages=("ginza-1",)), "w"))
 
 
-def test_losing_the_scheduler_is_a_clear_error(cluster):
-    with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
-        results = load().pipe(news(0, 20), scheduler=cluster.address)
-        next(results)
-        cluster.processes[0].kill()
-        with pytest.raises(RcmError, match="does not answer"):
-            list(results)
+@pytest.mark.parametrize(
+    ("scheme", "settings"),
+    [("tls", {}), ("tcp", {"require-encryption": True}), ("tls", {"tls.ca-file": "gone.pem"})],
+)
+def test_tls_settings_that_do_not_fit_are_refused(rcm, corpus, cluster, scheme, settings):
+    with dask.config.set({f"distributed.comm.{name}": to for name, to in settings.items()}):
+        run = rcm("resolve", corpus, "--scheduler", cluster.address.replace("tcp", scheme))
+    assert run.status == 2 and "TLS settings" in run.err
 
 
 @pytest.mark.parametrize("address", ["", "no address", "tcp://127.0.0.1", "ftp://127.0.0.1:1"])
 def test_a_malformed_address_is_refused(rcm, corpus, address):
     status, _, err = rcm("resolve", corpus, "--scheduler", address)
     assert status == 2 and "tcp://HOST:PORT" in err
+
+
+def test_losing_the_scheduler_is_a_clear_error(cluster):
+    """It ends the shared cluster, so it comes last."""
+    with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
+        results = load().pipe(news(0, 20), scheduler=cluster.address)
+        next(results)
+        cluster.processes[0].kill()
+        with pytest.raises(RcmError, match="does not answer"):
+            list(results)
