@@ -19,6 +19,7 @@ _RANGES = {
     "reliability": (0, 1),
     "support": (1, 10**9),
     "lower_bound": (0, 1),
+    "least_weight": (0, 10),
     "corrections": (0, 1000),
 }
 
@@ -44,6 +45,7 @@ class Recipe:
     support: int
     lower_bound: float
     beat_base_rate: bool
+    least_weight: float
     corrections: int
 
 

@@ -8,7 +8,7 @@ from rcm_rules import load
 from rcm_rules.document import Record
 from rcm_rules.formats import read
 from rcm_rules.mining import mine
-from rcm_rules.recipe import load_recipe
+from rcm_rules.recipe import Recipe, load_recipe
 from rcm_rules.resources import RULES
 from rcm_rules.training import train
 from rcm_rules.training.folder import CORRECTIONS, MINED
@@ -16,11 +16,17 @@ from training.embedding import embed
 from training.forgetting import forgetting
 from training.gum import commercial_gum
 
-RECIPE = replace(load_recipe(), train_on=["given", "found"], epochs=1.5, folds=3)
-_RELATION_TEMPLATES = ["rule1", "rule2", "rule3", "incompatible"]
-_OPEN_TEMPLATES = ["missed_link", "wrong_link"]
+RECIPE = replace(load_recipe(), train_on=["given", "found"], epochs=2.5, folds=3)
+_RELATIONS = replace(RECIPE, templates=["rule1", "rule2", "rule3", "incompatible"])
+# Every link shows the shipped rules that fired on it, so faint and sweeping ones are left out.
+_CORRECTIONS = replace(
+    RECIPE,
+    templates=["missed_link", "wrong_link"],
+    least_weight=0.3,
+    without=["best_score", "rival_score"],
+)
 _LIKE_NEW_TEXT = 0.8  # the noise under which as many mentions are missed as in unseen text
-_OTHER_NOISES = (0.5, 1.0)
+_OTHER_NOISES = (0.5, 0.7, 1.0)
 
 
 def _partial(path: Path) -> list[Record]:
@@ -45,18 +51,19 @@ def rebuild_model(corpora: Path) -> None:
         *_partial(corpora / "en/gap/development.tsv") * 3,  # a passage teaches only one pronoun
     ]
     with TemporaryDirectory() as scratch, forgetting(noises):
-        recipe = replace(RECIPE, templates=_RELATION_TEMPLATES)
-        print(train(gum, Path(scratch) / "en", recipe=recipe, further=further))
+        print(
+            train(gum, Path(scratch) / "en", recipe=replace(RECIPE, corrections=0), further=further)
+        )
         embed(Path(scratch) / "en", "en")
 
 
-def _mine(name: str, corpus: list[Record], templates: list[str]) -> None:
+def _mine(name: str, corpus: list[Record], recipe: Recipe) -> None:
     path = RULES / "en" / name
     draft = path.with_suffix(".draft")  # or the miner would take its rules for standing ones
     if path.exists():
         path.rename(draft)
     resolver = load(mentions="found", relations="tagged")
-    report = mine(corpus, draft, resolver, recipe=replace(RECIPE, templates=templates))
+    report = mine(corpus, draft, resolver, recipe=recipe)
     draft.rename(path)
     print(f"{name}: {len(report.rules)} rules from {report.documents} documents")
 
@@ -64,7 +71,7 @@ def _mine(name: str, corpus: list[Record], templates: list[str]) -> None:
 def rebuild_relation_rules(corpora: Path) -> None:
     (RULES / "en" / CORRECTIONS).unlink(missing_ok=True)
     gum = _copies(commercial_gum(corpora), {}, 0)
-    _mine(MINED, gum + _partial(corpora / "en/tne/train.jsonl"), _RELATION_TEMPLATES)
+    _mine(MINED, gum + _partial(corpora / "en/tne/train.jsonl"), _RELATIONS)
 
 
 def rebuild_corrections(corpora: Path) -> None:
@@ -72,7 +79,7 @@ def rebuild_corrections(corpora: Path) -> None:
     noises: dict[str, float] = {}
     gum = _copies(commercial_gum(corpora), noises, _LIKE_NEW_TEXT)
     with forgetting(noises):
-        _mine(CORRECTIONS, gum, _OPEN_TEMPLATES)
+        _mine(CORRECTIONS, gum, _CORRECTIONS)
 
 
 def rebuild(corpora: Path) -> None:

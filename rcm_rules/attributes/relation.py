@@ -11,6 +11,7 @@ from rcm_rules.pairs.columns import among, pack
 from rcm_rules.pairs.odds import probability
 
 if TYPE_CHECKING:
+    from rcm_rules.pairs.mentions import MentionTable
     from rcm_rules.pairs.relations import Join
     from rcm_rules.pairs.table import PairTable
 
@@ -96,6 +97,14 @@ def partners_same_lemma(join: "Join") -> np.ndarray:
     return _partners(join, np.equal, "lemma")
 
 
+def _short_forms(table: "MentionTable") -> tuple[np.ndarray, np.ndarray]:
+    """Each name without its dots, and its initials, so that "U.S." meets "United States"."""
+    names, places = table.vocabulary.distinct(table["name_words"])
+    spelled = table.vocabulary.encode(name.replace(".", "") for name in names)
+    initials = table.vocabulary.encode("".join(w[0] for w in name.split()) for name in names)
+    return spelled[places], initials[places]
+
+
 @structure()
 def partners_incompatible(join: "Join") -> np.ndarray:
     """The partners are names of one type with no word in common, in two entities that no
@@ -105,6 +114,9 @@ def partners_incompatible(join: "Join") -> np.ndarray:
     found = (names.size[left] > 0) & (names.size[right] > 0) & ~join.column("partners_corefer")
     found &= _partners(join, np.equal, "type")
     found[found] = names.shared(left[found], right[found]) == 0
+    spelled, initials = join.mentions.derive(_short_forms)
+    found &= (spelled[left] != spelled[right]) & (spelled[left] != initials[right])
+    found &= initials[left] != spelled[right]
     entity, relations = join.pairs.beliefs.entity, join.relations
     joined = np.sort(pack(entity[relations.mention], entity[relations.partner]))
     found[found] = ~among(pack(entity[left[found]], entity[right[found]]), joined)

@@ -1,7 +1,7 @@
 """The single tests from which the miner builds corrections: all that the registry offers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -50,7 +50,9 @@ class Atoms:
     holds: np.ndarray  # tests by pairs
 
     @classmethod
-    def of(cls, study: Study, rows: np.ndarray, extra: list[Condition]) -> "Atoms":
+    def of(
+        cls, study: Study, rows: np.ndarray, extra: list[Condition], without: Sequence[str]
+    ) -> "Atoms":
         """`rows` ascend."""
         cuts = np.searchsorted(rows, study.offsets)
         parts = [
@@ -59,7 +61,9 @@ class Atoms:
                 study.pairs, cuts, cuts[1:], study.offsets, strict=False
             )
         ]
-        leaves = [leaf for attribute in ATTRIBUTES.values() for leaf in _leaves(attribute, parts)]
+        left_out = {f"{side}{name}" for name in without for side in ("", "anaphor.", "antecedent.")}
+        usable = [attribute for name, attribute in ATTRIBUTES.items() if name not in left_out]
+        leaves = [leaf for attribute in usable for leaf in _leaves(attribute, parts)]
         composed = [*_relational(study), *extra]
         holds = np.empty((len(leaves) + len(composed), len(rows)), bool)
         for (pairs, own), low, high in zip(parts, cuts, cuts[1:], strict=False):
@@ -134,5 +138,6 @@ def _relational(study: Study) -> Iterator[Condition]:
         for side in ("antecedent", "anaphor"):
             yield RelationIs(Name(f"{side}.relation"), label, role)
         yield from (
-            And((RelationIs(Name("relation"), label, role), *children(s))) for s in structures[:_BY_LABEL]
+            And((RelationIs(Name("relation"), label, role), *children(s)))
+            for s in structures[:_BY_LABEL]
         )

@@ -51,7 +51,8 @@ class Corrector:
 
     def find(self, templates: Sequence[Template], progress: Progress) -> list[Candidate]:
         rows, most = self.choices.rows[self.sample], self.judge.recipe.corrections
-        atoms = Atoms.of(self.study, rows, [test for t in templates for test in t.refinements])
+        named: list[Condition] = [test for t in templates for test in t.refinements]
+        atoms = Atoms.of(self.study, rows, named, self.judge.recipe.without)
         bare = self.study.fire(instance(t, t.name, t.when) for t in templates)
         roots = [among(rows, fired) for fired in bare.rows]
         idle = 0

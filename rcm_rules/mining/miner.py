@@ -19,7 +19,6 @@ from rcm_rules.rescoring.fitting import Choices, fit
 from rcm_rules.rescoring.rescorer import rescored
 from rcm_rules.study.study import Study
 
-LEAST_WEIGHT = 0.1
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
 
 
@@ -50,9 +49,8 @@ def mine_rules(
         corrections = Corrector(judge, choices, log_odds).find(searched, progress)
         found += [c for c in corrections if c.rule.name not in study.engine.ruleset.rules]
         weights = _weights(choices, found)
-    if recipe.beat_base_rate:
-        found = _needed(found, weights, judge)
-        weights = _weights(choices, found)
+    found = _needed(found, weights, judge)
+    weights = _weights(choices, found)
     rules = [
         c.rule if c.rule.decides else replace(c.rule, weight=round(abs(weight), 2))
         for c, weight in zip(found, weights.tolist(), strict=True)
@@ -100,7 +98,8 @@ def _needed(found: Sequence[Candidate], weights: np.ndarray, judge: Judge) -> li
     """A rule that weighs nothing stays only to take the place of one that weighs more."""
     kept = []
     for candidate, weight in zip(found, weights.tolist(), strict=True):
-        if abs(weight) >= LEAST_WEIGHT or candidate.rule.name in judge.study.engine.ruleset.rules:
+        replaces = candidate.rule.name in judge.study.engine.ruleset.rules
+        if abs(weight) >= judge.recipe.least_weight or replaces:
             kept.append(candidate)
         else:
             judge.reject(candidate.rule, "it adds nothing to the first pass and the other rules")

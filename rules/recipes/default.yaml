@@ -3,7 +3,7 @@
 mention_finder: analyser    # or nymble: the paper's HMM name tagger and maxent chunker
 window: 30                  # nearest mentions that are always candidates
 first_pass: ranker          # or maxent: one model each for names, nominals and pronouns
-without: []                 # attributes that the first pass may not see
+without: []                 # attributes that neither the first pass nor corrections may use
 epochs: 3                   # of the ranker
 train_on: [given]           # add `found` to learn from the analyser's own mentions too
 search: best_first          # or closest_first, or tournament: candidates meet two at a time
@@ -21,4 +21,5 @@ reliability: 0.7
 support: 10                 # applicable pairs
 lower_bound: 0.5            # of the reliability's 95% interval
 beat_base_rate: true
+least_weight: 0.1           # a rule that is fitted a smaller one is dropped
 corrections: 50             # the most rules to search for where the first pass is wrong

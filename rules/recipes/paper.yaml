@@ -11,4 +11,5 @@ templates: [rule1, rule2, rule3]
 support: 1
 lower_bound: 0
 beat_base_rate: false
+least_weight: 0
 corrections: 0
