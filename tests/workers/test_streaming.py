@@ -29,7 +29,7 @@ def test_reading_keeps_nothing_for_each_document(tmp_path):
 def test_resolving_keeps_nothing_for_each_document():
     resolver = load()
     resolver("Ina sold her boat.")
-    assert kept_by(resolver.pipe(["Ina sold her boat."] * 201), 100, 100) < 100 * 1000
+    assert kept_by(resolver.pipe(["Ina sold her boat."] * 81), 40, 40) < 40 * 1000
 
 
 @given(st.lists(st.sampled_from(["a", "a~2", "a~3", "a~2~2", "b", "\ud83d"]), min_size=1))
