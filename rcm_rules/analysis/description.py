@@ -4,7 +4,10 @@ import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
 from itertools import accumulate, compress
+from operator import ne
 from typing import NamedTuple
+
+import numpy as np
 
 from rcm_rules.analysis.heads import head_among, token_range
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
@@ -129,10 +132,10 @@ class Describer:
         self.opening = dict(zip(reversed(tokens.sentence), backwards, strict=True))
         self.subject = {self.parent[i]: i for i in backwards if self.base[i] == "nsubj"}
         breaks = [found.end() for found in _BLANK_LINE.finditer(self.text)]
-        self.paragraph = [bisect_right(breaks, start) for start in tokens.start]
+        self.paragraph = np.searchsorted(breaks, tokens.start, "right").tolist()
         self.speech = find_speech(tokens, self.paragraph, lexicon)
         self.speaker = tokens.speaker or [""] * len(tokens)
-        self.turn = [0, *accumulate(map(str.__ne__, self.speaker, self.speaker[1:]))]
+        self.turn = [0, *accumulate(map(ne, self.speaker, self.speaker[1:]))]
 
     def describe(self, mentions: Sequence[Mention]) -> list[Description]:
         rows = []

@@ -149,7 +149,8 @@ def _wording(document: Document, mention: Mention, span: Span, *, proper: bool) 
     clean = raw.strip(_EDGES)
     if len(clean) > 2 and clean[0] + clean[-1] in _PAIRS and clean[-1] not in clean[1:-1]:
         clean = clean[1:-1].strip(_EDGES)
-    if (clitic := _CLITIC.search(clean)) and not _in_name(document, mention, span[1]):
+    clitic = ("'" in clean or "’" in clean) and _CLITIC.search(clean)
+    if clitic and not _in_name(document, mention, span[1]):
         clean = clean[: clitic.start()]
     clean = clean or raw
     start = span[0] + raw.find(clean)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
@@ -76,7 +77,8 @@ class PairTable(Memo):
 
     def join(self, sides: frozenset[str]) -> Join:
         if sides not in self.memo:
-            self.memo[sides] = Join.of(self, sides)
+            # A cycle would keep each finished batch in memory until the collector came by.
+            self.memo[sides] = Join.of(proxy(self), sides)
         join: Join = self.memo[sides]
         return join
 

@@ -1,5 +1,6 @@
 """The embedded English analyser: from raw text to tokens, syntax and typed mentions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -143,7 +144,7 @@ def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
 
 def _lengths(tokens: Tokens) -> np.ndarray:
     """The lengths of the sentences, with any that is too long to parse cut into even pieces."""
-    lengths = np.unique(np.array(tokens.sentence, np.intp), return_counts=True)[1]
+    lengths = np.fromiter(Counter(tokens.sentence).values(), np.intp)
     pieces = -(-lengths // LONGEST_SENTENCE)
     nth = np.arange(pieces.sum()) - np.repeat(pieces.cumsum() - pieces, pieces)
     return (np.repeat(lengths, pieces) + nth) // np.repeat(pieces, pieces)

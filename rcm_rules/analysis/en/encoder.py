@@ -108,16 +108,15 @@ def _run(
             np.exp(gates, out=gates)
             gates += 1
             cell /= gates[1]
-            cell += _gated_tanh(gates[2], gates[0])
+            cell += _gated_tanh(gates[2], gates[0], out=gates[2])
             state = np.exp(np.multiply(cell, -2, out=gates[1]), out=gates[1])
             state += 1
-            states[places, _WAYS] = read[:, :, 1 : 1 + units] = _gated_tanh(state, gates[3])
+            states[places, _WAYS] = _gated_tanh(state, gates[3], out=read[:, :, 1 : 1 + units])
     return states.reshape(-1, 2 * units)
 
 
-def _gated_tanh(value: np.ndarray, gate: np.ndarray) -> np.ndarray:
-    """tanh(x) * sigmoid(y), in place, from 1 + exp(-2x) and 1 + exp(-y)."""
+def _gated_tanh(value: np.ndarray, gate: np.ndarray, out: np.ndarray) -> np.ndarray:
+    """tanh(x) * sigmoid(y), from 1 + exp(-2x), which is overwritten, and 1 + exp(-y)."""
     np.divide(2, value, out=value)
     value -= 1
-    value /= gate
-    return value
+    return np.divide(value, gate, out=out)

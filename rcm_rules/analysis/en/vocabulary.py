@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, repeat
+from operator import itemgetter
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -19,7 +20,7 @@ _MOST_PIECES = 8
 
 def spelling(word: str) -> tuple[str, str, str, str]:
     """The word, its last three and two letters, and its shape, each behind a letter of its own."""
-    word = word[:_LONGEST].translate(STRAIGHT_QUOTES)
+    word = word[:_LONGEST] if word.isascii() else word[:_LONGEST].translate(STRAIGHT_QUOTES)
     lower = word.lower()
     if word.isalpha() and word.islower():
         shape = "x"
@@ -46,7 +47,7 @@ class Vocabulary:
 
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """For each word, the mean vector of its pieces, scaled to unit length."""
-        pieces = [self._look_up(word)[0] for word in words]
+        pieces = list(map(itemgetter(0), map(self._look_up, words)))
         counts = np.fromiter(map(len, pieces), np.intp, len(pieces))
         flat = np.fromiter(chain.from_iterable(pieces), np.intp)
         firsts = counts.cumsum() - counts
@@ -59,7 +60,7 @@ class Vocabulary:
         return sums
 
     def feature_ids(self, words: Sequence[str]) -> np.ndarray:
-        ids = chain.from_iterable(self._look_up(word)[1] for word in words)
+        ids = chain.from_iterable(map(itemgetter(1), map(self._look_up, words)))
         return np.fromiter(ids, np.int64).reshape(-1, 4)
 
     def _ids(self, word: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -69,4 +70,4 @@ class Vocabulary:
             pieces = [self.piece_ids[lower]]
         else:
             pieces = self._splitter.encode(encodable(lower)).ids or [self.piece_ids["[UNK]"]]
-        return tuple(pieces[:_MOST_PIECES]), tuple(self._feature_ids.get(f, 0) for f in features)
+        return tuple(pieces[:_MOST_PIECES]), tuple(map(self._feature_ids.get, features, repeat(0)))
