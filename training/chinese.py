@@ -28,7 +28,13 @@ _KNN_SENTENCES = 1000
 # The texts mark only the mentions that are in chains, so the first pass learns from found ones.
 # They are too few to search for corrections, or to show that a rule beats a base rate of 95%.
 RECIPE = replace(
-    load_recipe(), train_on=["found"], epochs=8, support=25, beat_base_rate=False, corrections=0
+    load_recipe(),
+    train_on=["found"],
+    epochs=8,
+    support=25,
+    beat_base_rate=False,
+    least_weight=0,
+    corrections=0,
 )
 
 

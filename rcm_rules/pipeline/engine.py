@@ -161,7 +161,7 @@ class Engine:
         relations = [[rename(relation) for relation in d.relations or ()] for d in documents]
         untagged = [i for i, document in enumerate(documents) if document.relations is None]
         if untagged and model.tagger:
-            linked = coreferent(pairs, model.threshold)
+            linked = coreferent(pairs)
             tagged = model.tagger.tag(
                 [documents[i] for i in untagged], [linked[i] for i in untagged]
             )
@@ -182,10 +182,10 @@ def _keep_given_zeros(chains: GivenChains, table: MentionTable, given: Sequence[
                 chains.antecedent[row], chains.entity[row] = to, chains.entity[to]
 
 
-def coreferent(pairs: PairTable, threshold: float) -> list[set[tuple[str, str]]]:
-    """By document, the ids of pairs within a sentence that score above the threshold."""
+def coreferent(pairs: PairTable) -> list[set[tuple[str, str]]]:
+    """By document, the ids of pairs within a sentence that the first pass put in one entity."""
     table = pairs.mentions
-    rows = np.flatnonzero(pairs.beliefs.log_odds > threshold)
+    rows = np.flatnonzero(pairs.column("same_entity"))
     rows = rows[table["sentence"][pairs.anaphor[rows]] == table["sentence"][pairs.antecedent[rows]]]
     linked: list[set[tuple[str, str]]] = [set() for _ in table.documents]
     for left, right in zip(

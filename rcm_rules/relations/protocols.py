@@ -19,5 +19,5 @@ class RelationTagger(Protocol):
         """The relations of each document.
 
         `coreferent` holds, by document, the pairs of mention ids within a sentence, in both
-        orders, that the first pass scored above its threshold.
+        orders, that the first pass put in one entity.
         """

@@ -14,6 +14,7 @@ LONGEST_SENTENCE = 150  # words
 WINDOW = 64  # words that the network reads at a time
 _MARGIN = 8  # words at each end of a window that are only context
 _WINDOWS_AT_ONCE = 320
+_SURE = 2.0  # log-odds
 _WIDEST_WRAP = 140  # characters
 _LINE_END = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _STOPS = frozenset(".!?…。！？")
@@ -103,6 +104,12 @@ class Segmenter:
 def _numbered(words: Sequence[str], gaps: np.ndarray, scores: np.ndarray) -> list[int]:
     for i in np.flatnonzero((scores > 0) & (gaps == Gap.NOTHING)).tolist():
         if words[i - 1][-1] not in _STOPS:
+            scores[i] = 0
+    # Where line ends were lost, a heading may end with no stop. Anywhere else that splits a name.
+    flattened = not (gaps[1:] > Gap.SPACE).any()
+    for i in np.flatnonzero((scores > 0) & (gaps == Gap.SPACE)).tolist():
+        before = words[i - 1]
+        if before[-1].isalnum() and not (flattened and scores[i] > _SURE and before.islower()):
             scores[i] = 0
     opens = (scores > 0) | (gaps == Gap.PARAGRAPH)
     for i, word in enumerate(words[1:-1], 1):
