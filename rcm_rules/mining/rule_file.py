@@ -58,7 +58,8 @@ def mine(
     path = Path(path)
     base = (resolver or load(first_pass="model" if responses is None else "given")).engine
     base = _beneath(base, path)
-    standards = load_recipe(recipe) if recipe else base.model.recipe
+    # The model's list of templates chose its own rules, and knows nothing of the user's.
+    standards = load_recipe(recipe) if recipe else replace(base.model.recipe, templates=[])
     text = files.read_text(path) if path.exists() else HEADER
     engine = _without_mined(base, text, path)
     corpus = listed(records)

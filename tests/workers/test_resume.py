@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from harbours import FERRY, harbour, news, rules
+from harbours import FERRY, news, rules
 
 from rcm_rules import RcmError, load
 from rcm_rules.audit import audit, render
@@ -113,20 +113,3 @@ def test_a_study_resumes_even_if_it_outgrows_the_cache(shards, tmp_path):
     report = render(audit(news(0, 8), cache=cache), "json")
     assert len(shards) == 1 and not list(cache.entries.iterdir())
     assert report == render(audit(news(0, 8)), "json")
-
-
-@pytest.mark.parametrize("imported", [False, True])
-def test_mining_again_changes_nothing_if_the_rules_include_the_output(
-    rcm, tmp_path, monkeypatch, imported
-):
-    monkeypatch.undo()
-    corpus = harbour(tmp_path / "a.jsonl", (40, "ferry", True), (40, "bus", False))
-    (folder := tmp_path / "rules").mkdir()
-    mined = rules(folder, 'test sails = anaphor.head == "ferry"\n', "mined.rcm")
-    text = "template boats:\n    when sails\n    then more_likely\n"
-    own = rules(folder, 'import "mined.rcm"\n' * imported + text)
-    versions = []
-    for _ in range(2):
-        assert rcm("mine", corpus, "-o", mined, "--rules", own if imported else folder).status == 0
-        versions.append(mined.read_text("utf-8"))
-    assert " from " in versions[0].partition("\nrule ")[2] and versions[1] == versions[0]

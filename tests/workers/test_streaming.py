@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 from collections import deque
 from itertools import islice
@@ -14,8 +15,10 @@ def kept_by(items, warm_up, count):
     tracemalloc.start()
     try:
         deque(islice(items, warm_up), 0)
+        gc.collect()
         before = tracemalloc.get_traced_memory()[0]
         assert sum(1 for _ in islice(items, count)) == count
+        gc.collect()
         return tracemalloc.get_traced_memory()[0] - before
     finally:
         tracemalloc.stop()
