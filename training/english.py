@@ -1,5 +1,9 @@
-"""The embedded English model, and the rule pack that is mined with it."""
+"""The embedded English model, and the rule pack that is mined with it.
 
+python -m training.english CORPORA
+"""
+
+import argparse
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -86,3 +90,9 @@ def rebuild(corpora: Path) -> None:
     rebuild_model(corpora)
     rebuild_relation_rules(corpora)
     rebuild_corrections(corpora)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds en/gum and the rest")
+    rebuild(parser.parse_args().corpora)

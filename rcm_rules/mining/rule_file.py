@@ -16,7 +16,7 @@ from rcm_rules.mining.miner import mine_rules
 from rcm_rules.mining.standards import Rejection
 from rcm_rules.pipeline.engine import Engine
 from rcm_rules.progress import Progress, silent
-from rcm_rules.recipe import load_recipe
+from rcm_rules.recipe import Recipe, load_recipe
 from rcm_rules.resolver import Resolver, load
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import gather, listed, require_labels
@@ -43,7 +43,7 @@ def mine(
     path: str | Path,
     resolver: Resolver | None = None,
     *,
-    recipe: str | Path | None = None,
+    recipe: str | Path | Recipe | None = None,
     responses: Iterable[Record] | None = None,
     judgments: Judgments | None = None,
     cache: Cache | None = None,
@@ -58,8 +58,7 @@ def mine(
     path = Path(path)
     base = (resolver or load(first_pass="model" if responses is None else "given")).engine
     base = _beneath(base, path)
-    # The model's list of templates chose its own rules, and knows nothing of the user's.
-    standards = load_recipe(recipe) if recipe else replace(base.model.recipe, templates=[])
+    standards = load_recipe(recipe or "default")
     text = files.read_text(path) if path.exists() else HEADER
     engine = _without_mined(base, text, path)
     corpus = listed(records)

@@ -66,7 +66,12 @@ class Study:
     def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
         """How often the rule is right on the pairs where it fired."""
         rows = rows[self.truth[rows] >= 0]
-        rates = self._rates[rule.heuristic]
+        every = self._tallies[rule.heuristic]
+        corefer, others = every - self._tally(rows, every.shape[1])
+        # Where the rule leaves no other pairs to compare with, it can only match its own rate.
+        rates = np.where(others, corefer, every[0]) / np.maximum(
+            np.where(others, others, every[1]), 1
+        )
         expected = rates[self._strata[rows] % len(rates)]
         correct = self.truth[rows] == rule.positive
         return measure(correct, self.document[rows], expected if rule.positive else 1 - expected)
@@ -99,11 +104,14 @@ class Study:
         return self.each(stratum).astype(np.uint8)
 
     @cached_property
-    def _rates(self) -> dict[bool, np.ndarray]:
-        """The share that corefers in each stratum. A heuristic sets the score, so has no bands."""
-        strata, truth = self._strata[self.truth >= 0], self.truth[self.truth >= 0]
-        return {
-            heuristic: np.bincount(strata % size, truth, size)
-            / np.maximum(np.bincount(strata % size, minlength=size), 1)
-            for heuristic, size in ((False, 6 * (len(SCORES) + 1)), (True, 6))
-        }
+    def _tallies(self) -> dict[bool, np.ndarray]:
+        """Those of all pairs. A heuristic sets the score, so its strata have no bands."""
+        known = np.flatnonzero(self.truth >= 0)
+        return {False: self._tally(known, 6 * (len(SCORES) + 1)), True: self._tally(known, 6)}
+
+    def _tally(self, rows: np.ndarray, size: int) -> np.ndarray:
+        """By stratum, how many of the pairs corefer, and how many there are."""
+        strata = self._strata[rows] % size
+        return np.stack(
+            [np.bincount(strata, self.truth[rows], size), np.bincount(strata, None, size)]
+        )

@@ -139,7 +139,7 @@ def test_figures_are_those_of_resolution(tmp_path):
     assert Counter({name: m.fired for name, m in result.rules.items()}) == fired
 
 
-@pytest.mark.parametrize("name", ["near", "rivals", "chiefs", "in_apposition"])
+@pytest.mark.parametrize("name", ["near", "rivals", "chiefs", "exact_names"])
 def test_leaving_a_rule_out_is_the_same_as_disabling_it(tmp_path, name):
     own = rules(tmp_path, MIXED)
     result = audit(news(), load(rules=own), only=[name])
