@@ -51,12 +51,10 @@ def find_mentions(text: str, tokens: Tokens, parse: Parse, types: Sequence[str])
 def with_types(
     text: str, tokens: Tokens, mentions: Sequence[Mention], parse: Parse, types: Sequence[str]
 ) -> list[Mention]:
-    """The mentions, with a type on those that lack one."""
+    """The mentions, with a type, head and kind on those that lack them."""
     heads = [head_token(tokens, *(m.head or (m.start, m.end))) for m in mentions]
     headed = with_heads(Document("", text, tokens, list(mentions))).mentions or ()
-    found = zip(
-        mentions, entity_types(text, tokens, headed, heads, parse.types, types), strict=True
-    )
+    found = zip(headed, entity_types(text, tokens, headed, heads, parse.types, types), strict=True)
     return [m if m.type else replace(m, type=label) for m, label in found]
 
 
