@@ -162,9 +162,9 @@ def interfaces(bench: Bench) -> Iterator[Row]:
 
 
 def stream(bench: Bench) -> Iterator[Row]:
-    for count in (int(size * bench.scale) for size in (10_000, 100_000)):
-        path = bench.texts("stream", (f"Ina{i} sold her boat." for i in range(count)))
-        yield Row(f"{count:,} short documents", rcm("resolve", path), 5 * count)
+    count = int(10_000 * bench.scale)
+    path = bench.texts("stream", (f"Ina{i} sold her boat." for i in range(count)))
+    yield Row(f"{count:,} documents of five words", rcm("resolve", path), 5 * count)
 
 
 def many_rules(bench: Bench) -> Iterator[Row]:
