@@ -10,11 +10,13 @@ from rcm_rules.dsl.syntax import And, RelationIs, Rule
 from rcm_rules.firing.firings import Firings
 from rcm_rules.pairs.columns import joined
 from rcm_rules.pairs.table import PairTable
-from rcm_rules.rescoring.fitting import Choices, fit
+from rcm_rules.rescoring.fitting import PENALTY, Choices, fit
 from rcm_rules.storage import load_part, save_part
 
 Feature = tuple[str, np.ndarray, float]  # its name, which of a rule's firings have it, its value
-MIN_FIRINGS = 3
+MIN_FIRINGS = 20
+_WORD_PENALTY = 20.0  # there are thousands of words, and most say nothing
+_SIDES = ("antecedent", "anaphor")
 
 
 @dataclass
@@ -40,7 +42,10 @@ class PaperRescorer:
         ]
         rows_of = [joined([rows for rows, _ in found[name]]) for name in names]
         values = [joined([np.full(len(r), value) for r, value in found[name]]) for name in names]
-        weights = fit(choices, choices.matrix(rows_of, values), [0] * len(names))
+        penalty = np.array(
+            [_WORD_PENALTY if n.partition(" ")[2].startswith(_SIDES) else PENALTY for n in names]
+        )
+        weights = fit(choices, choices.matrix(rows_of, values), [0] * len(names), penalty)
         return cls({name: round(w, 3) for name, w in zip(names, weights.tolist(), strict=True)})
 
     def effects(self, pairs: PairTable, firings: Firings) -> list[np.ndarray]:
@@ -74,7 +79,7 @@ def _features(rule: Rule, pairs: PairTable, rows: np.ndarray) -> Iterator[Featur
             yield f"{kind} type {test.label.partition('/')[0]}", every, 1
             yield f"{kind} subtype {test.label}", every, 1
             yield f"{kind} direction {test.role}", every, 1
-    for side in ("antecedent", "anaphor"):
+    for side in _SIDES:
         heads = pairs.mentions["lemma"][pairs.owners(side)[rows]]
         words, places = pairs.mentions.vocabulary.distinct(heads)
         groups = np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places)))
