@@ -107,8 +107,8 @@ def _short_forms(table: "MentionTable") -> tuple[np.ndarray, np.ndarray]:
 
 @structure()
 def partners_incompatible(join: "Join") -> np.ndarray:
-    """The partners are names of one type with no word in common, in two entities that no
-    relation joins, as one would join a town and its country."""
+    """The partners are names of one type with no word in common, in two entities. Two
+    places that a relation joins, such as a town and its country, do not count."""
     left, right = join.both("partner")
     names = join.mentions.bags("name_words")
     found = (names.size[left] > 0) & (names.size[right] > 0) & ~join.column("partners_corefer")
@@ -119,7 +119,8 @@ def partners_incompatible(join: "Join") -> np.ndarray:
     found &= initials[left] != spelled[right]
     entity, relations = join.pairs.beliefs.entity, join.relations
     joined = np.sort(pack(entity[relations.mention], entity[relations.partner]))
-    found[found] = ~among(pack(entity[left[found]], entity[right[found]]), joined)
+    places = found & join.mentions.equals("category", "place")[left]
+    found[places] = ~among(pack(entity[left[places]], entity[right[places]]), joined)
     return found
 
 
