@@ -50,9 +50,9 @@ def test_a_mention_inside_a_token_widens_to_it():
 def test_pipe_resolves_in_batches_with_the_same_result(monkeypatch):
     nlp, texts = pipeline(), [TEXT, "", "  ", "John left. He ran.", TEXT]
     alone = [words(nlp(text)) for text in texts]
-    resolver, sizes = nlp.get_pipe("rcm").resolver, []
-    resolve = resolver.resolve
-    monkeypatch.setattr(resolver, "resolve", lambda b: sizes.append(len(b)) or resolve(b))
+    engine, sizes = nlp.get_pipe("rcm").resolver.engine, []
+    score = engine.score
+    monkeypatch.setattr(engine, "score", lambda b, *rest: sizes.append(len(b)) or score(b, *rest))
     assert [words(doc) for doc in nlp.pipe(texts, batch_size=3)] == alone
     assert sizes == [3, 2]
 
