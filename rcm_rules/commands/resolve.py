@@ -48,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target = _format(args)
+    _spare_inputs(args)
     resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
     path = None if str(args.output) == "-" else args.output
@@ -68,6 +69,16 @@ def run(args: argparse.Namespace) -> int:
         else:
             report_losses(formats.write(counted, path, target))
     return inputs.status
+
+
+def _spare_inputs(args: argparse.Namespace) -> None:
+    """The output has other chains than the input, and maybe other text, so it cannot replace it."""
+    out = args.output
+    if out and (out.is_file() or out.is_dir()):
+        for path in map(Path, args.inputs):
+            if path.exists() and path.samefile(out):
+                message = "this is also an input, which the output would destroy"
+                raise RcmError(Diagnostic(message, str(out), hint="name another with -o"))
 
 
 @contextmanager

@@ -20,6 +20,8 @@ from rcm_rules.rescoring.rescorer import rescored
 from rcm_rules.study.study import Study
 
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
+_MENTIONS_A_CORRECTION = 100
+_FEWEST = 5  # corrections that any corpus may keep
 
 
 @dataclass
@@ -47,7 +49,8 @@ def mine_rules(
         matrix = choices.matrix([candidate.rows for candidate in found])
         log_odds = choices.log_odds + matrix @ weights * choices.scale
         corrections = Corrector(judge, choices, log_odds).find(searched, progress)
-        found += [c for c in corrections if c.rule.name not in study.engine.ruleset.rules]
+        new = [c for c in corrections if c.rule.name not in study.engine.ruleset.rules]
+        found += _strongest(new, found, choices, judge)
         weights = _weights(choices, found)
     found = _needed(found, weights, judge)
     weights = _weights(choices, found)
@@ -92,6 +95,21 @@ def _weights(choices: Choices, found: Sequence[Candidate]) -> np.ndarray:
     signs = [1 if candidate.rule.positive else -1 for candidate in found]
     penalty = np.array([candidate.penalty for candidate in found])
     return fit(choices, choices.matrix([candidate.rows for candidate in found]), signs, penalty)
+
+
+def _strongest(
+    corrections: list[Candidate], others: list[Candidate], choices: Choices, judge: Judge
+) -> list[Candidate]:
+    """As many corrections as a corpus of this size can vouch for. The faintest go first."""
+    most = max(sum(map(len, judge.study.tables)) // _MENTIONS_A_CORRECTION, _FEWEST)
+    curvature = choices.loss(choices.log_odds)[2]
+    kept = list(corrections)
+    while len(kept) > most:
+        weights = _weights(choices, [*others, *kept])[len(others) :]
+        sizes = [curvature[choices.places(candidate.rows)].sum() for candidate in kept]
+        faintest = kept.pop(int(np.argmin(weights**2 * sizes)))
+        judge.reject(faintest.rule, f"a corpus of this size keeps its {most} strongest corrections")
+    return kept
 
 
 def _needed(found: Sequence[Candidate], weights: np.ndarray, judge: Judge) -> list[Candidate]:

@@ -235,3 +235,10 @@ def test_a_misspelt_format_gets_a_suggestion(rcm, save):
 def test_mentions_without_words_are_refused(resolver, text):
     with pytest.raises(RcmError, match="has mentions but no words"):
         resolver({"text": text, "mentions": [{"start": 0, "end": 1}]})
+
+
+def test_the_output_never_replaces_an_input(rcm, save):
+    path = save("story.txt", "Mary left. She ran.")
+    status, _, err = rcm("resolve", path, "-o", path)
+    assert (status, path.read_text()) == (2, "Mary left. She ran.")
+    assert "also an input" in err
