@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from rcm_rules.analysis.ja.analyser import JapaneseAnalyser
+from rcm_rules.analysis.ja.phrases import NOMINAL
 from rcm_rules.document import Record
 from rcm_rules.firing.firings import Firings
 from rcm_rules.first_pass.examples import Examples
@@ -30,12 +32,12 @@ from rcm_rules.search.linking import Linker
 from rcm_rules.search.tournament_training import Contest, train_tournament
 from rcm_rules.study.keys import Key
 from rcm_rules.training.trainer import unseen_attributes
-from training.japanese import RECIPE
 
 CENTERING = [
     *("cf_rank", "is_cb", "transition", "clause_distance", "previous_cp", "previous_cb"),
     *("salience", "earlier_in_slot", "topics_between", "srl_order", "srl_preferred"),
 ]
+DETECTOR = ["subject_earlier", "subject_outside", "subject_share", "subject_belief"]
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # of the training documents
 BOTH, RANKER, STACKED = "tournament + centering", "ranker, best-first", "ranker, tournament"
 
@@ -54,7 +56,10 @@ class Corpus:
         # Whether or not a true antecedent is among its candidates.
         self.asked = table.equals("kind", kind) & (self.key.entity >= 0)
         self.asked[first] = False
-        self.rows = np.flatnonzero(self.asked[self.pairs.anaphor])
+        offered = np.ones(len(table), bool)
+        if kind == "zero":  # a KNP key's other mentions are there only because they are answers
+            offered = np.any([table.equals("tag", tag) for tag in NOMINAL], 0)
+        self.rows = np.flatnonzero(self.asked[self.pairs.anaphor] & offered[self.pairs.antecedent])
         self.own = self.pairs.take(self.rows)
         self.document = table["document"][self.asked]
 
@@ -96,10 +101,10 @@ class Trial:
         train, test = self.train, self.test
         rows, found = np.arange(len(test.own)), {}
         truth = train.truth_within(self.documents)[train.rows]
-        for suffix, without in (("", CENTERING), (" + centering", [])):
+        for suffix, without in (("", CENTERING + DETECTOR), (" + centering", DETECTOR)):
             log_odds = self.first_pass(Maxent, without, everything=False).score(test.own)
             best = best_first(test.own, log_odds, rows)
-            if without:
+            if not suffix:
                 passing = np.union1d(np.flatnonzero(log_odds > 0), best)
                 found["closest-first"] = test.right(closest_first(test.own, log_odds, passing))
             found[f"best-first{suffix}"] = test.right(best)
@@ -157,15 +162,21 @@ def baselines(test: Corpus) -> dict[str, np.ndarray]:
 
 
 def japanese(corpora: Path) -> None:
-    recipe = load_recipe(RECIPE)
-    # The embedded detector behind these two has seen every fold.
-    recipe = replace(recipe, without=[*recipe.without, "subject_earlier", "subject_outside"])
-    model = Model(Path(), "ja", recipe)
-    corpus = Corpus(list(read(corpora / "ja/wac/train")), model, "zero")
-    number, rows = np.arange(len(corpus.table.documents)), np.arange(len(corpus.own))
+    from training.japanese import RECIPE
+    from training.subjects import Lessons
+
+    model, records = Model(Path(), "ja", load_recipe(RECIPE)), list(read(corpora / "ja/wac/train"))
+    analyser, number = model.language.analyser, np.arange(len(records))
+    assert isinstance(analyser, JapaneseAnalyser)
+    # The embedded detector has seen every fold.
+    analyser.detector = Lessons(records, analyser.vectors).held_out(number % 5)
+    corpus = Corpus(records, model, "zero")
+    rows = np.arange(len(corpus.own))
     fold_of_row = corpus.table["document"][corpus.own.anaphor] % 5
     curves: dict[float, dict[str, np.ndarray]] = {share: {} for share in SHARES}
     curves[1] = baselines(corpus)
+    shares = corpus.own.column("subject_share").astype(np.float32)
+    curves[1]["detector alone"] = corpus.right(best_first(corpus.own, shares, rows))
     log_odds = np.zeros(len(rows), np.float32)
 
     def keep(share: float, fold: int, found: dict[str, np.ndarray]) -> None:

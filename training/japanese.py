@@ -13,36 +13,19 @@ from zlib import crc32
 import numpy as np
 
 from rcm_rules.analysis.ja.analyser import JapaneseAnalyser
-from rcm_rules.analysis.ja.detection import Detector, Example
 from rcm_rules.analysis.ja.parsing import parse
-from rcm_rules.analysis.ja.phrases import Phrases
 from rcm_rules.analysis.ja.selection import Selection
 from rcm_rules.analysis.language import load_language
-from rcm_rules.document import Record
+from rcm_rules.document import Record, Span
 from rcm_rules.formats import read
 from rcm_rules.training.trainer import train
 from training.embedding import embed
+from training.subjects import Lessons
 
 RECIPE = Path(__file__).with_suffix(".yaml")
+UNMINED = Path(__file__).with_suffix(".rcm")
 RAW_EVERY = 4  # one document in this many is also learned as GiNZA parses it
 FOLDS = 4
-
-
-class HeldOut(Detector):
-    """Judges each training text by a detector that never saw it, as any later text is judged."""
-
-    def __init__(self, corpus: Sequence[Example]) -> None:
-        self._folds = [
-            Detector.train([example for example in corpus if _fold(example[0]) != fold])
-            for fold in range(FOLDS)
-        ]
-
-    def probabilities(self, phrases: Phrases) -> np.ndarray:
-        return self._folds[_fold(phrases)].probabilities(phrases)
-
-
-def _fold(phrases: Phrases) -> int:
-    return crc32("".join(phrases.tokens.word).encode()) % FOLDS
 
 
 def as_ginza_parses(records: Sequence[Record]) -> list[Record]:
@@ -53,11 +36,11 @@ def as_ginza_parses(records: Sequence[Record]) -> list[Record]:
     ]
 
 
-def _with_false_alarms(record: Record, phrases: Phrases, detector: Detector) -> Record:
+def _with_false_alarms(record: Record, found: list[Span]) -> Record:
     """The first pass also meets what the detector finds wrongly, and learns to leave it."""
     zeros = dict(record.chains.zeros)
     taken = {at for span in zeros for at in range(*span)}
-    zeros |= {span: None for span in detector.find(phrases) if taken.isdisjoint(range(*span))}
+    zeros |= {span: None for span in found if taken.isdisjoint(range(*span))}
     return Record(replace(record.document, zeros=list(zeros)), replace(record.chains, zeros=zeros))
 
 
@@ -65,15 +48,16 @@ def build(records: Sequence[Record], folder: Path, recipe: Path = RECIPE) -> Jap
     """Train a model into the folder, and the language's analyser in memory."""
     analyser = load_language("ja").analyser
     assert isinstance(analyser, JapaneseAnalyser)
-    corpus = [(Phrases(r.document.tokens), r.chains.zeros) for r in records if r.document.tokens]
-    analyser.selection = Selection.train([phrases for phrases, _ in corpus], analyser.vectors)
-    analyser.detector = HeldOut(corpus)
+    lessons = Lessons(records, analyser.vectors)
+    analyser.selection = Selection.train(lessons.phrases, analyser.vectors)
+    folds = np.array([crc32(record.document.text.encode()) % FOLDS for record in records])
+    analyser.detector = held_out = lessons.held_out(folds)
     taught = [
-        _with_false_alarms(record, phrases, analyser.detector)
-        for record, (phrases, _) in zip(records, corpus, strict=True)
+        _with_false_alarms(record, held_out.read(phrases, analyser.vectors).omitted(phrases))
+        for record, phrases in zip(records, lessons.phrases, strict=True)
     ]
-    print(train(taught, folder, recipe=recipe, lang="ja"), file=sys.stderr)
-    analyser.detector = Detector.train(corpus)
+    print(train(taught, folder, recipe=recipe, lang="ja", rules=[UNMINED]), file=sys.stderr)
+    analyser.detector = lessons.train(folds >= 0)
     return analyser
 
 

@@ -4,10 +4,12 @@ The Salience Reference List (Nariyama) has a slot for each value of `salience`, 
 latest mention with that value. Each quotation keeps a list of its own.
 """
 
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.attributes.mention import of_mention
 from rcm_rules.attributes.registry import Type, registrar
 from rcm_rules.pairs.columns import pack, reduce_runs, run_starts, running_total
@@ -21,8 +23,12 @@ NAMES = (
     *("salience", "earlier_in_slot", "opens_sentence", "ending", "frame", "governor_ending"),
     *("srl_order", "srl_preferred", "topics_between", "commands", "in_subordinate_clause"),
     *("selection", "host", "subject_earlier", "subject_outside"),
+    *("subject_share", "subject_belief", "entity_beside"),
 )
 SLOTS = 5
+# A predicate's `preferences` are the head tokens of this many nouns, then their shares in percent,
+# then a ratio for each noun class.
+FAVOURITES = 6
 omission = registrar("Omitted subjects")
 
 
@@ -139,4 +145,38 @@ def selection(pairs: "PairTable") -> np.ndarray:
     preferences, classes = pairs.mentions["preferences"], pairs.mentions["noun_class"]
     if not preferences.size:
         return np.zeros(len(pairs), np.int32)
-    return preferences[pairs.anaphor, classes[pairs.antecedent]]
+    return preferences[pairs.anaphor, 2 * FAVOURITES + classes[pairs.antecedent]]
+
+
+@omission(Type.NUMBER, steps=(1, 3, 7, 15, 25, 35, 50, 65, 80, 92))
+def subject_share(pairs: "PairTable") -> np.ndarray:
+    """The antecedent's share in percent of the analyser's belief in an earlier subject."""
+    preferences, shares = pairs.mentions["preferences"], np.zeros(len(pairs), np.int32)
+    tokens = pairs.mentions["head_token"][pairs.antecedent]
+    for rank in range(FAVOURITES if preferences.size else 0):
+        rows = np.flatnonzero(preferences[pairs.anaphor, rank] == tokens)
+        shares[rows] = preferences[pairs.anaphor[rows], FAVOURITES + rank]
+    return shares
+
+
+@omission(Type.NUMBER, steps=(1, 3, 7, 12, 20, 30, 40, 55, 70, 85))
+def subject_belief(pairs: "PairTable") -> np.ndarray:
+    """The analyser's belief in percent that the antecedent is the omitted subject."""
+    earlier = pairs.mentions["subject_earlier"][pairs.anaphor]
+    belief: np.ndarray = pairs.column("subject_share") * earlier // 100
+    return belief
+
+
+@omission(after_first_pass=True)
+def entity_beside(pairs: "PairTable") -> np.ndarray:
+    """The anaphor is a zero whose predicate is in a direct dependency with the antecedent's entity.
+
+    If that entity is the subject, the subject is not omitted.
+    """
+    table, entity = pairs.mentions, pairs.beliefs.entity
+    rows = np.flatnonzero(table.equals("kind", ZERO)[pairs.anaphor])
+    beside = np.zeros(len(pairs), bool)
+    for noun, predicate in permutations((table["head_token"] + 1, table["parent_token"] + 1)):
+        asked = pack(entity[pairs.antecedent[rows]], predicate[pairs.anaphor[rows]])
+        beside[rows] |= np.isin(asked, pack(entity, noun)[table["referring"]])
+    return beside

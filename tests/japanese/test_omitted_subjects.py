@@ -131,3 +131,32 @@ def test_wac_dev_without_its_labels(japanese, corpora):
     key = list(read(corpora / "ja/wac/dev"))
     bare = [Record(Document(r.document.id, r.document.text, r.document.tokens)) for r in key]
     assert score(key, japanese.pipe(bare), match="head").zeros.f1 > 0.55
+
+
+def test_the_detector_spreads_all_its_belief(japanese):
+    tokens = japanese(TEXT + "山田花子は京都に住む。毎日働く。").document.tokens
+    _, reading = japanese.engine.model.language.analyser.reading(tokens)
+    assert [sum(place) for place in reading.places.values()] == pytest.approx([1] * 4)
+    head = max(reading.subjects)
+    shares = reading.subjects[head]
+    assert all(noun < head for noun in shares)
+    # Both uses of the name, and its definition, hold one share between them.
+    title = [share for noun, share in shares.items() if tokens.word[noun][-1] in "子家"]
+    assert len(title) == 3
+    assert len(set(title)) == 1
+    assert title[0] > 0.5
+
+
+@pytest.mark.parametrize("text", ["走った。", "東京。", "。"])
+def test_a_text_without_a_noun_or_a_predicate(japanese, text):
+    assert not any(japanese(text).chains.zeros.values())
+
+
+def test_an_entity_beside_the_predicate(japanese):
+    text = "山田花子は陶芸家である。山田花子は京都で働く。"
+    zero = {"start": text.index("働く"), "end": len(text) - 1}
+    pairs = japanese.outcome([rcm_rules.resolver.as_record({"text": text, "zeros": [zero]})]).pairs
+    table = pairs.mentions
+    beside = pairs.column("entity_beside")
+    assert table.equals("kind", "zero")[pairs.anaphor[beside]].all()
+    assert 0 in pairs.antecedent[beside]  # only its later mention depends on the predicate

@@ -9,7 +9,7 @@ import numpy as np
 
 from rcm_rules.analysis.heads import head_token, with_heads
 from rcm_rules.analysis.ja import parsing
-from rcm_rules.analysis.ja.detection import Detector
+from rcm_rules.analysis.ja.detection import Detector, Reading
 from rcm_rules.analysis.ja.mentions import Names, mention_at, noun_heads, type_of
 from rcm_rules.analysis.ja.phrases import Phrases
 from rcm_rules.analysis.ja.selection import Selection
@@ -23,8 +23,10 @@ EMBEDDED = MODELS / "ja-analyser"
 class JapaneseAnalyser:
     def __init__(self, folder: Path = EMBEDDED) -> None:
         self._folder = folder
+        self._read: dict[int, tuple[Phrases, Reading]] = {}  # the last batch, by its tokens' id
 
     def analyse(self, documents: Sequence[Document]) -> list[Document]:
+        self._read = {}
         raw = [d.text for d in documents if d.tokens is None]
         bare = [d.tokens for d in documents if d.tokens is not None and not _parsed(d.tokens)]
         from_text, from_tokens = iter(parsing.parse(raw)), iter(parsing.parse_tokens(bare))
@@ -44,10 +46,16 @@ class JapaneseAnalyser:
         unit: np.ndarray = found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-6)
         return unit
 
+    def reading(self, tokens: Tokens) -> tuple[Phrases, Reading]:
+        """What the detector makes of a text. It is not read again if it has just been analysed."""
+        if known := self._read.get(id(tokens)):
+            return known
+        return (phrases := Phrases(tokens)), self.detector.read(phrases, self.vectors)
+
     @cached_property
     def detector(self) -> Detector:
         settings, arrays = load_part(self._folder, "detector")
-        return Detector(settings["features"], **arrays)
+        return Detector(settings["features"], arrays)
 
     @cached_property
     def selection(self) -> Selection:
@@ -56,7 +64,7 @@ class JapaneseAnalyser:
 
     def save(self) -> None:
         self._folder.mkdir(exist_ok=True)
-        arrays = {"weights": self.detector.weights}
+        arrays = self.detector.weights
         save_part(self._folder, "detector", {"features": self.detector.features}, arrays)
         arrays = {"centroids": self.selection.centroids, "ratios": self.selection.ratios}
         save_part(self._folder, "selection", {"verbs": self.selection.verbs}, arrays)
@@ -69,7 +77,8 @@ class JapaneseAnalyser:
             heads = enumerate(noun_heads(tokens, names))
             mentions = [mention_at(tokens, head, names, f"m{number}") for number, head in heads]
         if zeros is None:
-            zeros = self.detector.find(Phrases(tokens))
+            phrases, reading = self._read[id(tokens)] = self.reading(tokens)
+            zeros = reading.omitted(phrases)
         typed = []
         for mention in mentions:
             head = head_token(tokens, *mention.head or (mention.start, mention.end))

@@ -9,6 +9,7 @@ from rcm_rules.analysis.ja.phrases import Phrases, salience
 from rcm_rules.analysis.language import Language
 from rcm_rules.analysis.lexicon import load_lexicon
 from rcm_rules.analysis.zeros import ZERO
+from rcm_rules.attributes.omission import FAVOURITES
 from rcm_rules.document import Document, Mention
 
 _ROLES = ("subject", "subject", "oblique", "object")  # by salience
@@ -21,23 +22,28 @@ class Japanese(Language):
         if not mentions or not document.tokens:
             return []
         rows = Describer(document, self.lexicon).describe(mentions)
-        phrases, selection = Phrases(document.tokens), self.analyser.selection
+        phrases, reading = self.analyser.reading(document.tokens)
+        selection = self.analyser.selection
         classes = selection.classes(self.analyser.vectors([row.lemma for row in rows])).tolist()
-        percents = (100 * self.analyser.detector.probabilities(phrases)).round().astype(int)
-        places = dict(zip(phrases.predicates, percents.tolist(), strict=True))
         described = []
         for row, noun_class in zip(rows, classes, strict=True):
             head = phrases.owner[row.head_token]
-            place = places.get(head) if row.kind == ZERO else None
+            place = reading.places.get(head) if row.kind == ZERO else None
+            favourites = _favourites(reading.subjects[head] if place else {})
             described.append(
                 _by_phrase(row, phrases, head)._replace(
                     noun_class=noun_class,
-                    preferences=selection.preferences(phrases.verb(head)),
-                    subject_earlier=place[EARLIER] if place else 0,
-                    subject_outside=place[OUTSIDE] if place else 0,
+                    preferences=favourites + selection.preferences(phrases.verb(head)),
+                    subject_earlier=round(100 * place[EARLIER]) if place else 0,
+                    subject_outside=round(100 * place[OUTSIDE]) if place else 0,
                 )
             )
         return described
+
+
+def _favourites(shares: dict[int, float]) -> tuple[int, ...]:
+    tokens = [*shares, *[-1] * FAVOURITES][:FAVOURITES]
+    return (*tokens, *(round(100 * shares.get(token, 0)) for token in tokens))
 
 
 def _by_phrase(row: Description, phrases: Phrases, head: int) -> Description:
