@@ -175,8 +175,6 @@ def japanese(corpora: Path) -> None:
     fold_of_row = corpus.table["document"][corpus.own.anaphor] % 5
     curves: dict[float, dict[str, np.ndarray]] = {share: {} for share in SHARES}
     curves[1] = baselines(corpus)
-    shares = corpus.own.column("subject_share").astype(np.float32)
-    curves[1]["detector alone"] = corpus.right(best_first(corpus.own, shares, rows))
     log_odds = np.zeros(len(rows), np.float32)
 
     def keep(share: float, fold: int, found: dict[str, np.ndarray]) -> None:
