@@ -19,7 +19,6 @@ from rcm_rules.study.study import Study
 from training.gum import NON_COMMERCIAL
 
 NEWSLIKE = ("news", "bio", "interview")
-RELATION_TEMPLATES = ("rule1", "rule2", "rule3", "incompatible")
 OPEN_TEMPLATES = ("missed_link", "wrong_link")
 
 
@@ -46,11 +45,10 @@ def without(*names: str) -> Resolver:
 def embedded(corpora: Path, work: Path) -> None:
     """What each part of the embedded English model adds, on GUM from raw text."""
     _, key = split(corpora, "GUM")
-    heuristics = [rule.name for rule in load().engine.rules if rule.heuristic]
     stages = {
-        "The ranker": without(*heuristics, *RELATION_TEMPLATES, *OPEN_TEMPLATES),
+        "The ranker": without(*(rule.name for rule in load().engine.rules)),
         "+ heuristics (the first pass)": load(rescore=False),
-        "+ relation rules": without(*OPEN_TEMPLATES),
+        "+ hand-written and mined relation rules": without(*OPEN_TEMPLATES),
         "+ corrections (the default)": load(),
     }
     runs.heading("GUM, raw text", "MUC", "B-cubed", "CEAF-e", "CoNLL", "Gain")
