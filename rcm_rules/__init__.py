@@ -7,6 +7,7 @@ from rcm_rules.errors import RcmError
 if TYPE_CHECKING:
     from rcm_rules.resolver import Resolver, Result, load
 
+__version__ = "0.1.0"
 __all__ = ["RcmError", "Resolver", "Result", "load"]
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from rcm_rules import __version__
 from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 
 COMMANDS = {
@@ -30,6 +31,7 @@ COMMANDS = {
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rcm", description="A rule engine for coreference.")
+    parser.add_argument("--version", action="version", version=f"rcm {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")

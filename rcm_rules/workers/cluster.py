@@ -14,7 +14,7 @@ try:
     import distributed
     from distributed.comm import get_address_host_port, normalize_address
 except ModuleNotFoundError:
-    _hint = 'pip install "rcm-rules[dask]"'
+    _hint = 'install it with: pip install "rcm-rules[dask]"'
     raise RcmError(Diagnostic("a scheduler needs the dask extra", hint=_hint)) from None
 
 _INSTALL = "install the same build of rcm-rules[dask] there, and start it again"

@@ -38,7 +38,7 @@ def _libraries() -> tuple[Any, Any]:
         import opencc
         import rjieba
     except ImportError:
-        hint = "pip install 'rcm-rules[zh]'"
+        hint = 'install it with: pip install "rcm-rules[zh]"'
         raise RcmError(Diagnostic("Chinese needs the zh extra", hint=hint)) from None
     return rjieba, opencc.OpenCC("t2s")
 
