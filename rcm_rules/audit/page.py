@@ -11,6 +11,7 @@ from rcm_rules.audit.grid import grid
 from rcm_rules.audit.measures import standing
 from rcm_rules.dsl.printing import show
 from rcm_rules.output.marking import Mark, marked_html
+from rcm_rules.plurals import counted
 from rcm_rules.study.passages import Passage
 
 EXAMPLES = 3  # of each sort, for each rule
@@ -25,7 +26,9 @@ def page(audit: Audit) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=wording, show=show, marked=_marked, standing=standing)
+    environment.globals.update(
+        say=wording, counted=counted, show=show, marked=_marked, standing=standing
+    )
     rules = sorted(audit.rules.values(), key=lambda measured: (measured.shipped, measured.rank))
     return environment.get_template("page.html").render(
         audit=audit,

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.measures import Measured, standing
-from rcm_rules.audit.wording import NO_EVIDENCE, bounds, counted, percent, points, span, verdict
+from rcm_rules.audit.wording import NO_EVIDENCE, bounds, percent, points, span, verdict
 from rcm_rules.commands.console import printable
 from rcm_rules.dsl.printing import show
+from rcm_rules.plurals import counted
 
 _COLOURS = {"above": "bold green", "below": "bold red", "unclear": "bold", "none": "dim"}
 _CONFLICTS = 3

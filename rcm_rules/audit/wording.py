@@ -33,7 +33,3 @@ def verdict(rule: Rule) -> str:
     if rule.heuristic:
         return f"heuristic {rule.verdict}"
     return rule.verdict if rule.decides else f"{rule.verdict.replace('_', ' ')} {rule.effect:+.2f}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

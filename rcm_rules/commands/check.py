@@ -13,6 +13,7 @@ from rcm_rules.dsl.parser import parse_leniently
 from rcm_rules.dsl.setting import Setting
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.files import decode
+from rcm_rules.plurals import counted
 from rcm_rules.resources import LANGUAGES
 
 
@@ -48,9 +49,9 @@ def run(args: argparse.Namespace) -> int:
         for finding in findings:
             # Errors go where every command puts them. Warnings are this command's result.
             print(printable(str(finding)), file=sys.stderr if errors else sys.stdout)
-        counts = [_counted(errors, "error"), _counted(warnings, "warning")]
-        clean = f"No faults in {_counted(len(files), 'file')}"
-        note((" and ".join(filter(None, counts)) or clean) + ".")
+        counts = [counted(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n]
+        clean = f"No faults in {counted(len(files), 'file')}"
+        note((" and ".join(counts) or clean) + ".")
     return 2 if errors else int(warnings > 0)
 
 
@@ -63,7 +64,3 @@ def _source(path: Path) -> Source:
 def _plain(findings: Sequence[Diagnostic]) -> list[dict[str, object]]:
     keys = ("path", "line", "column", "severity", "code", "message", "hint")
     return [{key: fields[key] for key in keys} for fields in map(asdict, findings)]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}" if count else ""

@@ -12,6 +12,7 @@ from rcm_rules.commands.console import console, printable, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_study_options, study_options
+from rcm_rules.plurals import counted
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 def _report(result: "Difference", examples: int) -> Iterator["RenderableType"]:
     from rich.text import Text
 
-    from rcm_rules.audit.wording import bounds, counted, points
+    from rcm_rules.audit.wording import bounds, points
 
     yield Text(f"{counted(len(result.rules), 'rule')} changed", "bold")
     for name, change in result.rules.items():

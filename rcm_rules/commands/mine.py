@@ -7,6 +7,7 @@ from rcm_rules.commands.console import note, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_judgments_option, add_study_options, study_options
+from rcm_rules.plurals import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
         )
     for line in [*(report.rejected if args.rejected else ()), *report.changes]:
         note(str(line))
-    summary = f"{args.output}: {len(report.rules)} rules mined from {report.documents} documents"
-    note(f"{summary}; {len(report.rejected)} candidates rejected")
+    rules, documents = counted(len(report.rules), "rule"), counted(report.documents, "document")
+    rejected = counted(len(report.rejected), "candidate")
+    note(f"{args.output}: {rules} mined from {documents}; {rejected} rejected")
     return inputs.status

@@ -9,6 +9,7 @@ from rcm_rules.commands.engines import resolver_of
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_only_option, add_study_options, study_options
 from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.plurals import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rcm_rules.audit.wording import counted
     from rcm_rules.review import Judgments, review
     from rcm_rules.review.keyboard import ask, print_estimates
 

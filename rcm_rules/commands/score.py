@@ -11,6 +11,7 @@ from rcm_rules.commands.console import console, note, printable
 from rcm_rules.commands.inputs import Inputs, add_input_options
 from rcm_rules.document import KINDS, Record
 from rcm_rules.errors import RcmError
+from rcm_rules.plurals import counted
 from rcm_rules.scoring import CAUSES, Mistake, Scores
 from rcm_rules.scoring.alignment import fault
 from rcm_rules.scoring.matching import MATCHES
@@ -95,8 +96,7 @@ def _sweep(
 
 
 def _setting(args: argparse.Namespace, scores: Scores) -> str:
-    documents = len(scores.documents)
-    parts = [f"{documents:,} document{'s' * (documents != 1)}"]
+    parts = [counted(len(scores.documents), "document")]
     if not scores.gap:
         parts += [f"{args.match} match", f"{'no' if args.no_singletons else 'with'} singletons"]
         parts += ["common mentions only"] * args.common_mentions
