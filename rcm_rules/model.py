@@ -1,10 +1,11 @@
 """A model: a folder of arrays, JSON and rule files. Its parts load when they are first used."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from rcm_rules.analysis.language import Language, load_language
 from rcm_rules.analysis.protocols import MentionFinder
@@ -12,11 +13,11 @@ from rcm_rules.document import Document
 from rcm_rules.dsl.loading import shipped
 from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.first_pass.models import FirstPass, load_first_pass
-from rcm_rules.recipe import Recipe, load_recipe
+from rcm_rules.recipe import Recipe, load_recipe, setting_faults
 from rcm_rules.relations.mapping import LabelMapping, Target
 from rcm_rules.relations.protocols import RelationTagger
 from rcm_rules.rescoring.rescorer import Rescorer, RuleWeights
-from rcm_rules.resources import MODELS
+from rcm_rules.resources import LANGUAGES, MODELS
 from rcm_rules.search.antecedents import SEARCHES, Search
 from rcm_rules.storage import load_part, save_part
 
@@ -49,6 +50,9 @@ class Model:
             message = "this is not a model: it has no model.json"
             raise RcmError(Diagnostic(message, str(folder), hint="`rcm train` makes one"))
         settings = load_part(Path(folder), "model")[0]
+        place = str(Path(folder) / "model.json")
+        if faults := [Diagnostic(text, place, 1, hint=hint) for text, hint in _faults(settings)]:
+            raise RcmError(*faults)
         if lang and lang != settings["lang"]:
             message = f'this model is for "{settings["lang"]}", not "{lang}"'
             raise RcmError(Diagnostic(message, str(folder)))
@@ -74,7 +78,9 @@ class Model:
     def rule_files(self) -> list[Path]:
         if "rules" not in self.parts:
             return shipped(self.lang)
-        return sorted((self.folder / "rules").glob("*.rcm"))
+        if not (folder := self.folder / "rules").is_dir():
+            raise RcmError(Diagnostic("this folder of the model is missing", str(folder)))
+        return sorted(folder.glob("*.rcm"))
 
     @property
     def label_mapping(self) -> LabelMapping:
@@ -116,3 +122,15 @@ class Model:
         from rcm_rules.rescoring.paper import PaperRescorer
 
         return PaperRescorer.load(self.folder)
+
+
+def _faults(settings: Mapping[str, Any]) -> Iterator[tuple[str, str | None]]:
+    """What an edit by hand, or a later rcm, may have left in model.json."""
+    for key in sorted(settings.keys() - {each.name for each in fields(Model)}):
+        yield f'a model has no setting "{key}"', "remove it, or upgrade rcm"
+    if settings["lang"] not in LANGUAGES:
+        yield f'there is no language "{settings["lang"]}"', "upgrade rcm"
+    if type(settings["threshold"]) not in (int, float):
+        yield "threshold is a number, in log-odds", None
+    for key, value in settings["recipe"].items():
+        yield from setting_faults(key, value)

@@ -61,7 +61,7 @@ def load_recipe(name_or_path: str | Path | Recipe = "default") -> Recipe:
     faults = [
         Diagnostic(message, str(path), lines.index(key) + 1 if key in lines else 1, hint=hint)
         for key, value in own.items()
-        for message, hint in _faults(str(key), value)
+        for message, hint in setting_faults(str(key), value)
     ]
     if faults:
         raise RcmError(*faults)
@@ -72,7 +72,8 @@ def load_recipe(name_or_path: str | Path | Recipe = "default") -> Recipe:
     return Recipe(**(read_yaml(_FOLDER / "default.yaml") | base | own))
 
 
-def _faults(key: str, value: Any) -> Iterator[tuple[str, str | None]]:
+def setting_faults(key: str, value: Any) -> Iterator[tuple[str, str | None]]:
+    """A message and a hint for each thing wrong with one setting."""
     types: dict[str, Any] = {field.name: field.type for field in fields(Recipe)}
     types["extends"] = Literal["default", "paper"]
     if key not in types:

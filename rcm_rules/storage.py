@@ -19,6 +19,22 @@ FORMAT_VERSION = 1
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, EOFError, RuntimeError)
 
 
+def damaged(path: Path, cause: str = "is damaged or cut short") -> RcmError:
+    message = f"the model file {cause}"
+    return RcmError(Diagnostic(message, str(path), 1, hint="copy or train it again"))
+
+
+class _Stored(dict[str, Any]):
+    """What one file holds. Asking for what it lacks names the file."""
+
+    def __init__(self, path: Path, content: Mapping[str, Any]) -> None:
+        super().__init__(content)
+        self._path = path
+
+    def __missing__(self, key: str) -> Any:
+        raise damaged(self._path, f'lacks "{key}"')
+
+
 def save_part(
     folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, Any] | None = None
 ) -> None:
@@ -33,7 +49,7 @@ def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.nda
     """The settings and arrays that `save_part` was given."""
     path = folder / f"{name}.json"
     try:
-        settings = json.loads(path.read_bytes())
+        settings = _Stored(path, json.loads(path.read_bytes()))
         version = settings.pop("format_version")
         if version > FORMAT_VERSION:
             message = f"the model has format version {version}; this rcm reads {FORMAT_VERSION}"
@@ -42,9 +58,8 @@ def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.nda
             return settings, {}
         path = folder / f"{name}.npz"
         with np.load(io.BytesIO(path.read_bytes())) as stored:
-            return settings, {key: stored[key] for key in names}
+            return settings, _Stored(path, {key: stored[key] for key in names})
     except FileNotFoundError:
         raise RcmError(Diagnostic("this file of the model is missing", str(path), 1)) from None
     except (*_DAMAGE, zipfile.BadZipFile, zlib.error):
-        message = "the model file is damaged or cut short"
-        raise RcmError(Diagnostic(message, str(path), 1, hint="copy or train it again")) from None
+        raise damaged(path) from None

@@ -41,7 +41,8 @@ class Examples:
         return cls(
             features,
             np.concatenate([features.ids(table) for table in tables]),
-            np.concatenate([meanings(table).astype(np.float16) for table in tables]),
+            # A table without mentions does not know how wide the analyser's states are.
+            np.concatenate([meanings(table).astype(np.float16) for table in tables if len(table)]),
             np.concatenate([kinds(pairs) for pairs in batches]),
             anaphor[known],
             antecedent[known],

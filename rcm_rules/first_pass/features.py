@@ -1,14 +1,16 @@
 """What the first-pass models see: attributes of the registry, as bits and as word ids."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute, Type
+from rcm_rules.errors import Diagnostic, RcmError
 from rcm_rules.pairs.mentions import MentionTable
 from rcm_rules.pairs.table import PairTable
 
@@ -41,6 +43,15 @@ class Features:
             if a.owner == "anaphor" and a.type is not Type.MENTION
         }
         return cls(bits, slots)
+
+    @classmethod
+    def stored(cls, settings: Mapping[str, Any], folder: Path) -> "Features":
+        """Those of a model's part. A later rcm may have trained it on attributes added since."""
+        bits = [(name, step) for name, step in settings["bits"]]
+        if unknown := {*dict(bits), *settings["slots"]} - ATTRIBUTES.keys():
+            message = f'the model reads the attribute "{min(unknown)}", which this rcm lacks'
+            raise RcmError(Diagnostic(message, str(folder), hint="upgrade rcm"))
+        return cls(bits, settings["slots"])
 
     def with_words_of(self, other: "Features") -> "Features":
         """These features, also knowing the words that `other` knows."""

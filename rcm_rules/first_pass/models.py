@@ -32,6 +32,5 @@ def save_first_pass(folder: Path, kind: str, model: FirstPass) -> None:
 
 def load_first_pass(folder: Path) -> FirstPass:
     settings, weights = load_part(folder, "first-pass")
-    features = Features([(name, step) for name, step in settings["bits"]], settings["slots"])
-    model: FirstPass = MODELS[settings["kind"]](features, weights)
+    model: FirstPass = MODELS[settings["kind"]](Features.stored(settings, folder), weights)
     return model

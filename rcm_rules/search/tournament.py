@@ -100,5 +100,4 @@ class Tournament:
     @classmethod
     def load(cls, folder: Path) -> "Tournament":
         settings, weights = load_part(folder, "tournament")
-        features = Features([(name, step) for name, step in settings["bits"]], settings["slots"])
-        return cls(features, settings["without"], weights)
+        return cls(Features.stored(settings, folder), settings["without"], weights)

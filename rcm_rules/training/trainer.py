@@ -26,6 +26,7 @@ from rcm_rules.model import Model, fingerprint
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.pipeline.engine import Engine, Scored
 from rcm_rules.pipeline.preparation import Options, prepare
+from rcm_rules.plurals import counted
 from rcm_rules.progress import Progress, silent
 from rcm_rules.recipe import Recipe, load_recipe
 from rcm_rules.rescoring.paper import PaperRescorer
@@ -45,12 +46,17 @@ class Summary:
     rules: int
     disabled: list[str]
     first_pass: float  # CoNLL F1 out of fold, without singletons
+    familiar: int  # documents that the starting model was trained on, which no fold can unlearn
 
     def __str__(self) -> str:
         text = f"trained on {self.documents:,} documents with {self.mentions:,} mentions"
-        text += f" ({self.unlabelled:,} documents have no chains)" if self.unlabelled else ""
-        text += f"; {self.rules} rules mined; the first pass scores {100 * self.first_pass:.1f}"
-        text += " CoNLL F1 under cross-validation"
+        text += f" (no chains in {counted(self.unlabelled, 'document')})" if self.unlabelled else ""
+        text += f"; {counted(self.rules, 'rule')} mined"
+        text += f"; the first pass scores {100 * self.first_pass:.1f} CoNLL F1"
+        text += " under cross-validation"
+        if self.familiar:
+            known = counted(self.familiar, "document")
+            text += f", which is too good: the starting model knew {known}"
         return text + (f"; disabled {', '.join(self.disabled)}" if self.disabled else "")
 
 
@@ -97,9 +103,9 @@ def train(
             _train_tournament(model, batches)
         mentions = sum(len(record.document.mentions or ()) for record in corpus)
         unlabelled = sum(not record.chains.entity for record in corpus)
-        summary = Summary(
-            len(corpus), unlabelled, mentions, *fit_rules(model, batches, spared, progress)
-        )
+        familiar = sum(fingerprint(r.document) in start.seen for r in corpus) if start else 0
+        fitted = fit_rules(model, batches, spared, progress)
+        summary = Summary(len(corpus), unlabelled, mentions, *fitted, familiar)
         model.save()
     return summary
 

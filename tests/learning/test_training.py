@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -97,6 +98,48 @@ def test_training_documents_are_studied_by_a_fold_that_never_saw_them(model):
     engine = rcm_rules.load(model).engine
     assert {batch.scored.fold for batch in gather(news(0, 50), engine)} == {0, 1}
     assert {batch.scored.fold for batch in gather(news(50, 70), engine)} == {None}
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_blank_documents_may_fill_a_whole_fold(tmp_path, rcm, recipe):
+    lines = [line(0, "ferry", True), line(1, "tug", False), {"text": ""}]
+    corpus = write(tmp_path / "c.jsonl", lines)
+    status, _, err = rcm("train", corpus, "-o", tmp_path / "m", "--recipe", recipe)
+    assert status == 0
+    assert "(no chains in 1 document)" in err
+
+
+def test_starting_from_a_model_that_knew_the_documents_is_reported(model, tmp_path):
+    summary = train(news(48, 54), tmp_path / "m", recipe=QUICK, start=Model.load(model))
+    assert "too good: the starting model knew 2 documents" in str(summary)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("model.json", '"lang": "en", ', "", 'model.json:1: the model file lacks "lang"'),
+        ("model.json", '"lang": "en"', '"lang": "fr"', 'model.json:1: there is no language "fr"'),
+        ("model.json", '"lang"', '"beam": 1, "lang"', ':1: a model has no setting "beam"'),
+        ("model.json", '"window": 30', '"window": "50"', ":1: window is a whole number"),
+        ("model.json", '"best_first"', '"beam"', ":1: search is one of"),
+        ("model.json", '"symmetric"', '"threshold": "1", "symmetric"', ":1: threshold is a number"),
+        ("first-pass.json", '"kind": ', '"sort": ', "first-pass.json:1: the model file lacks"),
+        ("first-pass.json", '"sentence_distance"', '"novel"', '"novel", which this rcm lacks'),
+    ],
+)
+def test_an_edited_or_later_model_gets_one_line(model, tmp_path, name, old, new, message):
+    path = shutil.copytree(model, tmp_path / "m") / name
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(RcmError) as raised:
+        rcm_rules.load(tmp_path / "m")("Ina left. She ran.")
+    (fault,) = raised.value.diagnostics
+    assert message in str(fault)
+
+
+def test_a_model_does_not_run_without_its_folder_of_rules(model, tmp_path):
+    shutil.copytree(model, tmp_path / "m", ignore=shutil.ignore_patterns("rules"))
+    with pytest.raises(RcmError, match="rules: this folder of the model is missing"):
+        rcm_rules.load(tmp_path / "m")
 
 
 def test_one_document_is_too_few(tmp_path):
