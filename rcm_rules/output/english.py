@@ -15,6 +15,7 @@ _PRONOUN = re.compile(r"(?i)(she|he|it|they|him|them|his|hers?|its|theirs?)\b")
 _CLITIC = re.compile(r"(?i) ?['’](s|d|ll|re|ve)\b")
 _NEXT_WORD = re.compile(rf"(?i)\s+(?:(?:{lexicon.ADVERBS})\s+)*([\w$£€]+)")
 _DEFINITE = re.compile(r"(?i)(the|this|that)(\s+[\w-]+){1,2}")
+_COMPLEMENT = re.compile(r"\s+of\b")
 _ARTICLE = re.compile(r"(?i)\bthe\s+$")
 _LINKING = rf"(?:\b(?:{lexicon.COPULAS})|['’]s)(?:\s+(?:{lexicon.ADVERBS}))*\s+"
 _BEFORE_PREDICATE = re.compile(rf"(?i){_LINKING}$")
@@ -89,6 +90,8 @@ class English:
         if not best.proper or not _DEFINITE.fullmatch(self._text, start, end):
             return None
         if (rest and not _CLITIC.fullmatch(rest)) or self._is_plural(best):
+            return None
+        if _COMPLEMENT.match(self._text, end):  # a chunker's "the chief" of "the chief of Orrin"
             return None
         if self._is_plural_noun(end) or _BEFORE_PREDICATE.search(self._before(start)):
             return None

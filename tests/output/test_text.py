@@ -44,6 +44,7 @@ KEPT = [
     "[The mayor]1 is [Ina]1. [She]1's [Ina]1. [She]1 was called [Ina]1.",
     "[Ina]1 served as [the mayor]1 and beat [a fine rower]1.",
     "[Ina]1 rows. [The <mayor> of Orrin]1 won.",
+    "[Ina]1 rows. [The mayor]1 of Orrin won.",
     "[Every rower]1 has [his]1 oar.",
     "[A rower]1 brings [his]1 or [her]1 oar.",
     "[A <man> who loves [his]1 dog]1 came.",
