@@ -1,6 +1,5 @@
 """The paper's first pass: a maximum entropy model each for names, nominals and pronouns."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from rcm_rules.first_pass.examples import Examples, kinds
 from rcm_rules.first_pass.features import Features
 from rcm_rules.first_pass.ranker import CEILING
+from rcm_rules.logistic import fit_logistic
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.recipe import Recipe
 
@@ -56,8 +56,6 @@ class Maxent:
 def _fit(examples: Examples, rows: np.ndarray) -> np.ndarray:
     """The bias, then the weights of the bits and of both mentions' words."""
     from scipy.sparse import csr_matrix, hstack
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
 
     size = examples.features.size
     if len(set(examples.corefer[rows])) < 2:
@@ -74,8 +72,6 @@ def _fit(examples: Examples, rows: np.ndarray) -> np.ndarray:
         # Small inputs hold these many weights down harder than those of the bits.
         ones = np.full(ids.size, 0.3, np.float32)
         blocks.append(csr_matrix((ones, ids.ravel(), starts), (len(rows), size)))
-    model = LogisticRegression(C=0.3, max_iter=100, tol=1e-4)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(hstack(blocks, "csr"), examples.corefer[rows], 1 / chance[drawn])
+    model = fit_logistic(hstack(blocks, "csr"), examples.corefer[rows], 0.3, 100, 1 / chance[drawn])
     bits, words = np.split(model.coef_[0], [len(examples.features.bits)])
     return np.concatenate([model.intercept_, bits, 0.3 * words])

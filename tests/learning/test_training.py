@@ -36,6 +36,7 @@ def test_a_trained_model_resolves_documents_that_it_never_saw(model):
     assert held_out_score(model) > 0.7
 
 
+@pytest.mark.filterwarnings("error::FutureWarning")
 def test_the_papers_recipe_trains_all_its_parts(tmp_path):
     train(news(0, 50), tmp_path / "m", recipe=replace(load_recipe("paper"), folds=2))
     assert set(Model.load(tmp_path / "m").parts) == {"rules", "tagger", "front-end", "rescorer"}

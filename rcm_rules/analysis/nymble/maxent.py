@@ -1,12 +1,12 @@
 """A maximum entropy classifier over rows of named features."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from rcm_rules.analysis.nymble.words import hashed
+from rcm_rules.logistic import fit_logistic
 
 Row = Sequence[str]  # one value for each of a fixed list of features
 
@@ -22,17 +22,13 @@ class Maxent(NamedTuple):
         if len(labels) < 2:
             return cls(labels or [None], np.zeros(0, np.uint32), np.zeros((2, 1), np.float16))
         from scipy.sparse import csr_array
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.linear_model import LogisticRegression
 
         features = _hashes(rows)
         keys, index, times = np.unique(features, return_inverse=True, return_counts=True)
         starts = np.arange(0, features.size + 1, features.shape[1])
         matrix = csr_array((np.ones(features.size, np.float32), index.ravel(), starts))
         kept = np.flatnonzero(times >= min(2, times.max()))
-        model = LogisticRegression(C=strength, max_iter=120)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(matrix[:, kept], [labels.index(answer) for answer in answers])
+        model = fit_logistic(matrix[:, kept], list(map(labels.index, answers)), strength, 120)
         weights = np.vstack([model.coef_.T, np.zeros_like(model.intercept_), model.intercept_])
         if len(labels) == 2:
             weights = np.hstack([np.zeros_like(weights), weights])
