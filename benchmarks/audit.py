@@ -1,6 +1,6 @@
 """CPU time of a repeat audit after a rule edit, and of audits of growing corpora.
 
-python benchmarks/audit.py ../shared/corpora
+python benchmarks/audit.py CORPORA
 """
 
 import os

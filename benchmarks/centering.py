@@ -1,6 +1,6 @@
 """Sentence-level centering against the transitions that GUM's sentences are labelled with.
 
-python -m benchmarks.centering ../shared/corpora
+python -m benchmarks.centering CORPORA
 """
 
 import re

@@ -1,6 +1,6 @@
 """The embedded Japanese model on WAC dev, and what resolving adds to the time of analysis.
 
-python -m benchmarks.japanese ../shared/corpora
+python -m benchmarks.japanese CORPORA
 """
 
 import re

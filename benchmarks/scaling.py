@@ -1,6 +1,6 @@
 """Two jobs against one, and peak memory as the input grows. Whole commands, start-up included.
 
-python benchmarks/scaling.py jobs ../shared/corpora [DOCUMENTS]
+python benchmarks/scaling.py jobs CORPORA [DOCUMENTS]
 python benchmarks/scaling.py memory
 """
 

@@ -1,7 +1,7 @@
 """The four-way table of Iida et al.: best-first and the tournament, without and with centering.
 
-python -m benchmarks.tournament ../shared/corpora ja    omitted subjects, five folds of WAC
-python -m benchmarks.tournament ../shared/corpora en    pronouns of GUM dev
+python -m benchmarks.tournament CORPORA ja    omitted subjects, five folds of WAC
+python -m benchmarks.tournament CORPORA en    pronouns of GUM dev
 """
 
 import sys

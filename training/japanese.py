@@ -1,6 +1,6 @@
 """Rebuild the Japanese analyser and model from the Wikipedia Annotated Corpus.
 
-python -m training.japanese ../shared/corpora
+python -m training.japanese CORPORA
 """
 
 import sys
@@ -24,7 +24,6 @@ from training.subjects import Lessons
 
 RECIPE = Path(__file__).with_suffix(".yaml")
 UNMINED = Path(__file__).with_suffix(".rcm")
-RAW_EVERY = 4  # one document in this many is also learned as GiNZA parses it
 FOLDS = 4
 
 
@@ -64,7 +63,7 @@ def build(records: Sequence[Record], folder: Path, recipe: Path = RECIPE) -> Jap
 def rebuild(corpora: Path) -> None:
     records = list(read(corpora / "ja/wac/train"))
     with TemporaryDirectory() as scratch:
-        build([*records, *as_ginza_parses(records[::RAW_EVERY])], Path(scratch, "ja")).save()
+        build([*records, *as_ginza_parses(records)], Path(scratch, "ja")).save()
         embed(Path(scratch, "ja"), "ja")
 
 

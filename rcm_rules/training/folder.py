@@ -14,6 +14,7 @@ from rcm_rules.storage import load_part, save_part
 
 MINED = "mined.rcm"
 CORRECTIONS = "corrections.rcm"  # of a shipped pack that was mined in two steps
+_FOR_THE_EMBEDDED = (MINED, CORRECTIONS, "repairs.rcm")
 _MANIFEST = "files"
 
 
@@ -56,12 +57,12 @@ def _keep(old: Path, new: Path) -> None:
 
 
 def copy_rules(folder: Path, lang: str, own: Sequence[Path]) -> None:
-    """The shipped rules that were written by hand, then the user's, with their imports."""
+    """The shipped rules that suit any first pass, then the user's, with their imports."""
     stack = lay([shipped(lang), own])
     if stack.faults:
         raise RcmError(*stack.faults)
     (folder / "rules").mkdir()
-    left_out = {str(path) for path in shipped(lang) if path.name in (MINED, CORRECTIONS)}
+    left_out = {str(path) for path in shipped(lang) if path.name in _FOR_THE_EMBEDDED}
     for number, file in enumerate((f for f in stack.files if f.path not in left_out), 1):
         text = file.text
         for statement, (start, end) in reversed(

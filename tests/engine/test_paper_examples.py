@@ -77,3 +77,15 @@ def test_each_of_the_three_rules_corrects_a_decision_in_the_example_corpus(tmp_p
             if gold[anaphor] != gold[link.antecedent]:
                 corrected |= {r.rule[:5] for r in link.rules if r.verdict == "less_likely"}
     assert {"rule1", "rule2", "rule3"} <= corrected
+
+
+def test_a_bare_sentence_of_two_names_offers_both_as_candidates():
+    [why] = rcm_rules.load().explain("Ina called Mia. She laughed.", "She")
+    assert '"Ina" (m0)' in str(why)
+    assert '"Mia" (m1)' in str(why)
+
+
+def test_two_people_stay_two_and_a_plural_is_neither():
+    resolver = rcm_rules.load()
+    assert clusters(resolver("Ina sold her boat. Olle paid her.")) == [["Ina", "her", "her"]]
+    assert clusters(resolver("Ina met Olle. They left.")) == []

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from rcm_rules.analysis.en.clauses import restore_main_verbs
 from rcm_rules.analysis.en.lemmas import Lemmatiser
 from rcm_rules.analysis.en.mentions import find_mentions, with_types
 from rcm_rules.analysis.en.parser import Labels, Parse, Parser
@@ -96,6 +97,8 @@ class _Model:
         )
         if given.parent is None and given.deprel is None:
             Titles(tokens, parse, self._labels.types).mend()
+            if document.mentions is None:
+                restore_main_verbs(tokens, parse)
         text, types = document.text, self._labels.types
         if document.mentions is None:
             mentions = find_mentions(text, tokens, parse, types)
