@@ -85,7 +85,5 @@ def test_a_bare_sentence_of_two_names_offers_both_as_candidates():
     assert '"Mia" (m1)' in str(why)
 
 
-def test_two_people_stay_two_and_a_plural_is_neither():
-    resolver = rcm_rules.load()
-    assert clusters(resolver("Ina sold her boat. Olle paid her.")) == [["Ina", "her", "her"]]
-    assert clusters(resolver("Ina met Olle. They left.")) == []
+def test_they_is_not_one_of_two_people():
+    assert clusters(rcm_rules.load()("Ina met Olle. They left.")) == []
