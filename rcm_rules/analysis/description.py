@@ -105,7 +105,7 @@ class Description(NamedTuple):
     subject_earlier: int = 0
     subject_outside: int = 0
     noun_class: int = 0
-    preferences: tuple[int, ...] = ()  # of a predicate, for each noun class as its subject
+    preferences: tuple[int, ...] = ()  # of a predicate, for its subject; see attributes/omission.py
 
 
 class Describer:
