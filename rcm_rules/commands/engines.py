@@ -12,19 +12,23 @@ if TYPE_CHECKING:
     from rcm_rules.resolver import Resolver
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--lang", choices=LANGUAGES, help="the language (default: the model's, or en)"
-    )
-    parser.add_argument("--model", type=Path, metavar="DIR", help="instead of the embedded model")
+def add_rules_option(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--rules",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="a rule file or folder to lay over the model's rules; may be repeated",
+        help=f"{purpose}; may be repeated",
     )
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, help="the language (default: the model's, or en)"
+    )
+    parser.add_argument("--model", type=Path, metavar="DIR", help="instead of the embedded model")
+    add_rules_option(parser, "a rule file or folder to lay over the model's rules")
 
 
 def add_engine_options(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from rcm_rules.commands.console import note, progress_bars
+from rcm_rules.commands.engines import add_rules_option
 from rcm_rules.commands.inputs import Inputs, add_input_options
 from rcm_rules.resources import LANGUAGES
 
@@ -14,14 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
     parser.add_argument("--recipe", help="default, paper or a YAML file")
     parser.add_argument("--lang", choices=LANGUAGES, default="en")
-    parser.add_argument(
-        "--rules",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a rule file to build into the model; may be repeated",
-    )
+    add_rules_option(parser, "a rule file to build into the model")
     parser.add_argument(
         "--start-from",
         metavar="MODEL",

@@ -4,7 +4,7 @@ NumPy is not imported until it is needed, as that takes longer than scoring a co
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -112,13 +112,18 @@ def score(
         found |= count_gap(aligned.key_record, aligned.response_record)
         found["zeros"] = count_zeros(aligned, match)
         documents.append(aligned.key_record.document.id)
-        counts.append([found.get(row, (0, 0, 0, 0)) for row in ROWS])
+        counts.append(in_rows(found))
     key_links, response_links = (any(rows[ROWS.index("muc")][i] for rows in counts) for i in (1, 3))
     if not key_links or not response_links:
         side = "response" if key_links else "key"
         message = f"the {side} has no links between the scored mentions, so MUC is 0"
         notes.append(Diagnostic(message, severity="warning"))
     return Scores.from_counts(documents, counts, notes)
+
+
+def in_rows(found: Mapping[str, Counts]) -> list[Counts]:
+    """One document's counts in the order of ROWS, as `Scores.from_counts` takes them."""
+    return [found.get(row, (0, 0, 0, 0)) for row in ROWS]
 
 
 def _count(comparison: Comparison) -> dict[str, Counts]:

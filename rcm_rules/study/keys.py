@@ -13,7 +13,7 @@ from rcm_rules.pairs.mentions import MentionTable
 from rcm_rules.pairs.table import PairTable
 from rcm_rules.scoring.alignment import align
 from rcm_rules.scoring.metrics import Counts, count
-from rcm_rules.scoring.scores import ROWS
+from rcm_rules.scoring.scores import in_rows
 
 UNKNOWN = -1
 
@@ -70,8 +70,7 @@ def _count(sizes: list[int], cells: list[tuple[int, int]]) -> list[Counts]:
     response = {name: size for name, size in Counter(r for _, r in cells).items() if size > 1}
     left, right = ({name: i for i, name in enumerate(side)} for side in (key, response))
     shared = Counter((left[k], right[r]) for k, r in cells if k in left and r in right)
-    found = count(list(key.values()), list(response.values()), shared)
-    return [found.get(row, (0, 0, 0, 0)) for row in ROWS]
+    return in_rows(count(list(key.values()), list(response.values()), shared))
 
 
 def _subjects(key: Record, document: Document, zeros: list[Mention]) -> dict[str, str | None]:

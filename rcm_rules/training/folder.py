@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 from rcm_rules import files
@@ -38,8 +39,6 @@ def model_folder(path: Path) -> Iterator[Path]:
 
 
 def _digests(folder: Path) -> dict[str, str]:
-    from hashlib import sha256
-
     paths = sorted(
         p for p in folder.rglob("*") if p.is_file() and p != folder / f"{_MANIFEST}.json"
     )
