@@ -9,14 +9,14 @@ from pathlib import Path
 
 from benchmarks import runs
 from rcm_rules import load
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
 from rcm_rules.dsl.parser import parse
-from rcm_rules.recipe import load_recipe
+from rcm_rules.engine.recipe import load_recipe
 from rcm_rules.resolver import Resolver
 from rcm_rules.scoring import Scores, score
 from rcm_rules.study.corpus import gather, listed
 from rcm_rules.study.study import Study
-from training.gum import NON_COMMERCIAL
+from rebuild.gum import NON_COMMERCIAL
 
 NEWSLIKE = ("news", "bio", "interview")
 OPEN_TEMPLATES = ("missed_link", "wrong_link")

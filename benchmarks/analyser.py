@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.intervals import report
-from rcm_rules.analysis.en.analyser import EMBEDDED, EnglishAnalyser
-from rcm_rules.analysis.heads import head_token, kind_of
 from rcm_rules.analysis.nymble import embedded
-from rcm_rules.document import KINDS, Document
+from rcm_rules.core.document import KINDS, Document
+from rcm_rules.core.entity_types import category
+from rcm_rules.core.heads import head_token, kind_of
 from rcm_rules.formats import read
 from rcm_rules.formats.words import sentence_ranges
-from rcm_rules.relations.types import category
+from rcm_rules.languages.en.analyser import EMBEDDED, EnglishAnalyser
 
 ARCS = ("nsubj", "nmod:poss", "appos", "cop")
 SYNTAX = ["tokens", "sentences", "lemmas", "UPOS", "XPOS", "UAS", "LAS"]
@@ -32,8 +32,8 @@ START_UP = """
 import time
 began = time.process_time()
 from pathlib import Path
-from rcm_rules.analysis.en.analyser import EnglishAnalyser
-from rcm_rules.document import Document
+from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.core.document import Document
 EnglishAnalyser(Path({folder!r})).analyse([Document("", "Ina runs Orrin.")])
 print(time.process_time() - began)
 """

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.tournament import interval
 from rcm_rules.attributes.centering import TRANSITIONS, sentence_centers
+from rcm_rules.core.columns import pack
 from rcm_rules.formats import read
-from rcm_rules.pairs.columns import pack
 from rcm_rules.resolver import load
 from rcm_rules.study.keys import Key
 

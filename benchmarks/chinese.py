@@ -13,11 +13,11 @@ import numpy as np
 
 import rcm_rules
 from benchmarks.intervals import report
-from rcm_rules.analysis.language import load_language
-from rcm_rules.document import Chains, Document, Mention, Record
+from rcm_rules.core.document import Chains, Document, Mention, Record
+from rcm_rules.languages import load_language
 from rcm_rules.resolver import Result
 from rcm_rules.scoring import paired_bootstrap, score
-from training.zh.corpora import chains, uner, weibo
+from rebuild.zh.corpora import chains, uner, weibo
 
 
 def matches(

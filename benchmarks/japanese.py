@@ -12,9 +12,9 @@ from time import process_time
 import numpy as np
 
 from benchmarks.intervals import report
-from rcm_rules.analysis.ja.parsing import parse
-from rcm_rules.document import Document
+from rcm_rules.core.document import Document
 from rcm_rules.formats import read
+from rcm_rules.languages.ja.parsing import parse
 from rcm_rules.resolver import load
 from rcm_rules.scoring import score
 from rcm_rules.scoring.matching import align_corpus

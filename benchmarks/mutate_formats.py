@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rcm_rules import formats
-from rcm_rules.document import Record
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats import table
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "formats" / "samples"

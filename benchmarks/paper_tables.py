@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import runs
-from rcm_rules.document import Record
-from rcm_rules.recipe import Recipe, load_recipe
+from rcm_rules.core.document import Record
+from rcm_rules.engine.recipe import Recipe, load_recipe
 from rcm_rules.scoring import score, sign_test
 
 CORPORA = ("GUM", "TNE", "KnowledgeNet")

@@ -14,16 +14,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.intervals import report
-from rcm_rules.analysis.counterparts import counterparts, head_offsets
-from rcm_rules.analysis.en.analyser import EnglishAnalyser
 from rcm_rules.analysis.nymble import embedded
-from rcm_rules.document import Document, Record, Relation
+from rcm_rules.core.counterparts import counterparts, head_offsets
+from rcm_rules.core.document import Document, Record, Relation
 from rcm_rules.formats import read
-from rcm_rules.relations.en import EnglishTagger, embedded_knn
-from rcm_rules.relations.judgements import judged_types
+from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
 from rcm_rules.relations.ontology import load_ontology
+from rcm_rules.relations.partial_labels import judged_types
 from rcm_rules.relations.protocols import RelationTagger
-from training.knn import knowledgenet, re3d
+from rebuild.knn import knowledgenet, re3d
 
 ACE = load_ontology("ace2004")
 ANALYSER = EnglishAnalyser()

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.files import decode
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.grammar import spellings
 from rcm_rules.dsl.imports import read
@@ -21,8 +23,6 @@ from rcm_rules.dsl.merging import merge
 from rcm_rules.dsl.parser import parse, parse_leniently
 from rcm_rules.dsl.syntax import RuleFile
 from rcm_rules.editor.assistance import Assistant
-from rcm_rules.errors import RcmError
-from rcm_rules.files import decode
 
 MANUAL = Path(__file__).parents[1] / "docs" / "language.md"
 NAME = "mutant.rcm"

@@ -11,9 +11,9 @@ from tempfile import mkdtemp
 from typing import Any
 
 from rcm_rules import load
-from rcm_rules.document import Document, Record
+from rcm_rules.core.document import Document, Record
+from rcm_rules.engine.recipe import Recipe
 from rcm_rules.formats import read
-from rcm_rules.recipe import Recipe
 from rcm_rules.scoring import Scores, paired_bootstrap, score
 from rcm_rules.training import train
 

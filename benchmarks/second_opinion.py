@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import runs
 from rcm_rules import load
-from rcm_rules.document import Record, Tokens
+from rcm_rules.core.document import Record, Tokens
 from rcm_rules.formats import write
 from rcm_rules.formats.jsonl import from_dict
 from rcm_rules.formats.words import sentence_ranges

@@ -11,25 +11,26 @@ from pathlib import Path
 
 import numpy as np
 
-from rcm_rules.analysis.ja.analyser import JapaneseAnalyser
-from rcm_rules.analysis.ja.phrases import NOMINAL
-from rcm_rules.document import Record
+from rcm_rules.core.columns import run_starts
+from rcm_rules.core.document import Record
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.first_pass.examples import Examples
+from rcm_rules.engine.first_pass.features import Features
+from rcm_rules.engine.first_pass.maxent import Maxent
+from rcm_rules.engine.first_pass.ranker import Ranker
+from rcm_rules.engine.model import Model
+from rcm_rules.engine.preparation import Options, prepare
+from rcm_rules.engine.recipe import load_recipe
+from rcm_rules.engine.search.antecedents import Search, best_first, closest_first
+from rcm_rules.engine.search.linking import Linker
+from rcm_rules.engine.search.tournament_training import TournamentBatch, train_tournament
 from rcm_rules.firing.firings import Firings
-from rcm_rules.first_pass.examples import Examples
-from rcm_rules.first_pass.features import Features
-from rcm_rules.first_pass.maxent import Maxent
-from rcm_rules.first_pass.ranker import Ranker
 from rcm_rules.formats import read
-from rcm_rules.model import Model
-from rcm_rules.pairs.columns import run_starts
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.pipeline.preparation import Options, prepare
-from rcm_rules.recipe import load_recipe
+from rcm_rules.formats.knp.phrases import NOMINAL
+from rcm_rules.languages import load_language
+from rcm_rules.languages.ja.analyser import JapaneseAnalyser
 from rcm_rules.scoring.scores import Scores
 from rcm_rules.scoring.significance import paired_bootstrap
-from rcm_rules.search.antecedents import Search, best_first, closest_first
-from rcm_rules.search.linking import Linker
-from rcm_rules.search.tournament_training import Contest, train_tournament
 from rcm_rules.study.keys import Key
 from rcm_rules.training.trainer import unseen_attributes
 
@@ -108,8 +109,8 @@ class Trial:
                 passing = np.union1d(np.flatnonzero(log_odds > 0), best)
                 found["closest-first"] = test.right(closest_first(test.own, log_odds, passing))
             found[f"best-first{suffix}"] = test.right(best)
-            contest = Contest(train.own, truth, np.zeros(len(truth)))
-            tournament = train_tournament([contest], [*unseen_attributes(self.model), *without])
+            batch = TournamentBatch(train.own, truth, np.zeros(len(truth)))
+            tournament = train_tournament([batch], [*unseen_attributes(self.model), *without])
             winners, margins = tournament.play(test.own, np.zeros(len(rows)), rows)
             found[f"tournament{suffix}"] = test.right(winners)
         return found | {"confidence": test.by_anaphor(winners, margins)}
@@ -162,10 +163,13 @@ def baselines(test: Corpus) -> dict[str, np.ndarray]:
 
 
 def japanese(corpora: Path) -> None:
-    from training.japanese import RECIPE
-    from training.subjects import Lessons
+    from rebuild.japanese import RECIPE
+    from rebuild.subjects import Lessons
 
-    model, records = Model(Path(), "ja", load_recipe(RECIPE)), list(read(corpora / "ja/wac/train"))
+    model, records = (
+        Model(Path(), load_language("ja"), load_recipe(RECIPE)),
+        list(read(corpora / "ja/wac/train")),
+    )
     analyser, number = model.language.analyser, np.arange(len(records))
     assert isinstance(analyser, JapaneseAnalyser)
     # The embedded detector has seen every fold.
@@ -194,13 +198,15 @@ def japanese(corpora: Path) -> None:
     curves[1][RANKER] = corpus.right(best_first(corpus.own, log_odds, rows))
     for fold in range(5):
         truth = corpus.truth_within(number % 5 != fold)[corpus.rows]
-        stacked = train_tournament([Contest(corpus.own, truth, log_odds)], unseen_attributes(model))
+        stacked = train_tournament(
+            [TournamentBatch(corpus.own, truth, log_odds)], unseen_attributes(model)
+        )
         keep(1, fold, {STACKED: corpus.right(stacked.play(corpus.own, log_odds, rows)[0])})
     report(curves, corpus, ~curves[1]["first noun phrase"])
 
 
 def english(corpora: Path) -> None:
-    model = Model(Path(), "en", replace(load_recipe(), epochs=3))
+    model = Model(Path(), load_language("en"), replace(load_recipe(), epochs=3))
     train, dev = (
         Corpus(list(read(corpora / "en/gum" / split)), model, "pronoun")
         for split in ("train", "dev")
@@ -212,8 +218,8 @@ def english(corpora: Path) -> None:
         ranker = Trial(model, train, number % 2 != fold, dev).first_pass(Ranker, [], True)
         rows = np.flatnonzero(train.table["document"][train.pairs.anaphor] % 2 == fold)
         held_out[rows] = ranker.score(train.pairs.take(rows))
-    contest = Contest(train.pairs, train.truth, held_out)
-    stacked = train_tournament([contest], unseen_attributes(model))
+    batch = TournamentBatch(train.pairs, train.truth, held_out)
+    stacked = train_tournament([batch], unseen_attributes(model))
     log_odds = Trial(model, train, number >= 0, dev).first_pass(Ranker, [], True).score(dev.pairs)
     searches: dict[str, Search] = {RANKER: best_first, STACKED: stacked}
     for name, search in searches.items():

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.resolver import Resolver, Result, load

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
-from rcm_rules.document import Document, Record, Tokens
+from rcm_rules.core.document import Document, Record, Tokens
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.odds import logit
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.syntax import RuleFile
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.known import KnownEntities
+from rcm_rules.engine.outcome import Outcome
+from rcm_rules.engine.preparation import Options, batches, unusable
 from rcm_rules.formats import jsonl
 from rcm_rules.formats.words import guess_sentences, joined
-from rcm_rules.model import Model
-from rcm_rules.output.known import KnownEntities
-from rcm_rules.pairs.odds import logit
-from rcm_rules.pipeline.engine import Engine, Outcome
-from rcm_rules.pipeline.preparation import Options, batches, unusable
+from rcm_rules.languages import load_model
 from rcm_rules.relations.mapping import load_mapping
 from rcm_rules.result import Result
 from rcm_rules.workers import tasks
-from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.spreading import Plan, spread
 from rcm_rules.workers.store import Store
 from rcm_rules.workers.tasks import Shard
@@ -32,13 +32,11 @@ if TYPE_CHECKING:
 Input = str | Sequence[Sequence[str]] | Sequence[str] | Mapping[str, Any] | Document | Record
 Rules = str | Path | RuleFile  # a file, a folder, or what `dsl.parser.parse` returns
 OnError = Callable[[RcmError], None]
-T = TypeVar("T")
 
 
 @dataclass
 class Resolver:
     engine: Engine
-    known: KnownEntities | None = None
 
     def __call__(self, item: Input) -> Result:
         """Resolve a text, its sentences as lists of tokens, or an object as in JSON lines."""
@@ -61,7 +59,8 @@ class Resolver:
         An unusable document goes to `on_error` and the rest are kept; without it, it raises.
         """
         shards = self._shards(items, singletons, on_error)
-        return _restored(self._spread(tasks.resolve, shards, jobs, scheduler, resume))
+        plan = Plan(jobs, scheduler, resume)
+        return self._results(spread(tasks.resolve, shards, self.engine, plan))
 
     def json_lines(
         self,
@@ -75,10 +74,12 @@ class Resolver:
     ) -> Iterator[str]:
         """Like `pipe`, but the workers also write the JSON. Each piece is a shard's lines."""
         shards = self._shards(items, singletons, on_error)
-        return (text for _, text in self._spread(tasks.json_lines, shards, jobs, scheduler, resume))
+        plan = Plan(jobs, scheduler, resume)
+        return (text for _, text in spread(tasks.json_lines, shards, self.engine, plan))
 
     def resolve(self, batch: Sequence[Record]) -> list[Result]:
-        return tasks.resolve(self.engine, self.known, self._shard(batch))
+        shard = self._shard(batch)
+        return list(self._results([(shard, tasks.resolve(self.engine, shard))]))
 
     def explain(
         self,
@@ -102,13 +103,12 @@ class Resolver:
         from rcm_rules.workbench.explainer import Explainer
 
         shard = self._shard([as_record(item)])
-        outcome = tasks.outcome_of(self.engine, shard)
-        [result] = tasks.results_of(outcome, self.engine, self.known, shard)
-        return Explainer(self.engine, outcome, result)
+        return Explainer(self.engine, shard.documents[0], shard.given)
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:
         """The engine's columns for a batch."""
-        return tasks.outcome_of(self.engine, self._shard(batch))
+        shard = self._shard(batch)
+        return self.engine.run(shard.documents, shard.given)
 
     def _shard(self, batch: Sequence[Record], singletons: bool = True) -> Shard:
         """Chains reach the engine only as a given first pass."""
@@ -123,17 +123,10 @@ class Resolver:
         grouped = batches(self._usable(items, on_error), lambda record: record.document)
         return (self._shard(batch, singletons) for batch in grouped)
 
-    def _spread(
-        self,
-        task: tasks.Task[T],
-        shards: Iterable[Shard],
-        jobs: int,
-        scheduler: str | None,
-        resume: Store | None,
-    ) -> Iterator[tuple[Shard, T]]:
-        engine = self.engine
-        setup = Setup(engine.model, engine.options, engine.ruleset, self.known)
-        return spread(task, shards, setup, engine, Plan(jobs, scheduler, resume))
+    def _results(self, answers: Iterable[tuple[Shard, list[Record]]]) -> Iterator[Result]:
+        for shard, records in answers:
+            shard.restore([record.document for record in records])
+            yield from (Result(r.document, r.chains, self.engine.model.lang) for r in records)
 
     def _usable(self, items: Iterable[Input], on_error: OnError | None) -> Iterator[Record]:
         for number, item in enumerate(items):
@@ -148,12 +141,6 @@ class Resolver:
                 on_error(RcmError(fault))
             else:
                 raise RcmError(fault)
-
-
-def _restored(answers: Iterable[tuple[Shard, list[Result]]]) -> Iterator[Result]:
-    for shard, results in answers:
-        shard.restore([result.document for result in results])
-        yield from results
 
 
 def as_record(item: Input, default_id: str = "document") -> Record:
@@ -197,7 +184,7 @@ def load(
     threshold: float | None = None,
 ) -> Resolver:
     """A resolver with a model's folder, or the embedded model. Options are as in `rcm resolve`."""
-    loaded = Model.load(model, lang)
+    loaded = load_model(model, lang)
     if threshold is not None:
         if not 0 < threshold < 1:
             raise RcmError(f"the threshold is a score between 0 and 1, not {threshold}")
@@ -208,4 +195,4 @@ def load(
     for source in [rules] if isinstance(rules, Rules) else rules or ():
         sources += [source] if isinstance(source, RuleFile) else rule_files([Path(source)])
     listed = KnownEntities.load(known) if isinstance(known, str | Path) else known
-    return Resolver(Engine(loaded, [sources], options), listed)
+    return Resolver(Engine(loaded, [sources], options, listed))

@@ -1,13 +1,14 @@
 """A resolved document, as Python code sees it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rcm_rules.document import Entity, Link, Mention, Record, Relation
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Entity, Link, Mention, Record, Relation
+from rcm_rules.core.errors import RcmError
+from rcm_rules.engine.naming import group
+from rcm_rules.engine.results import without_singletons
 from rcm_rules.formats import jsonl
-from rcm_rules.output.entities import group
 
 if TYPE_CHECKING:
     from rcm_rules.output.triples import Triple
@@ -46,30 +47,15 @@ class Result(Record):
 
     def without_singletons(self) -> "Result":
         """Without the mentions that stand alone, but for the arguments of relations."""
-        chains = self.chains
-        kept = {mention.id for cluster in self.clusters() for mention in cluster}
-        kept.update(arg for relation in self.relations for arg in (relation.arg1, relation.arg2))
-        kept.update(filter(None, chains.zeros.values()))
-        gone = {mention.id for mention in self.mentions} - kept
-        entity = {id: name for id, name in chains.entity.items() if id not in gone}
-        links, rejected = (
-            {id: link for id, link in made.items() if gone.isdisjoint((id, link.antecedent))}
-            for made in (chains.links, chains.rejected)
-        )
-        names = set(entity.values())
-        entities = [described for described in chains.entities if described.id in names]
-        return Result(
-            replace(self.document, mentions=[m for m in self.mentions if m.id in kept]),
-            replace(chains, entity=entity, links=links, rejected=rejected, entities=entities),
-            self.lang,
-        )
+        lean = without_singletons(self)
+        return Result(lean.document, lean.chains, self.lang)
 
     def words(self, mention: Mention) -> str:
         return self.text[mention.start : mention.end]
 
     def token_span(self, mention: Mention) -> tuple[int, int]:
         """The mention's tokens, counted through the document, end exclusive."""
-        from rcm_rules.analysis.heads import token_range
+        from rcm_rules.core.heads import token_range
 
         if self.document.tokens is None:
             raise RcmError("this result has no tokens")

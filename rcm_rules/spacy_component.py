@@ -15,8 +15,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 
-from rcm_rules import files
-from rcm_rules.errors import RcmError
+from rcm_rules.core import files
+from rcm_rules.core.errors import RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.dsl.syntax import RuleFile
@@ -69,7 +69,7 @@ class Component:
     @cached_property
     def resolver(self) -> "Resolver":
         from rcm_rules.dsl.parser import parse
-        from rcm_rules.output.known import KnownEntities, KnownEntity
+        from rcm_rules.engine.known import KnownEntities, KnownEntity
         from rcm_rules.resolver import load
 
         rules = [parse(text, name) for name, text in self._state["rules"]]
@@ -81,7 +81,7 @@ class Component:
     def _state(self) -> dict[str, Any]:
         """What the user's files hold. An imported file comes before the one that imports it."""
         from rcm_rules.dsl.imports import Layer, rule_files
-        from rcm_rules.output.known_files import read_known
+        from rcm_rules.engine.known_files import read_known
 
         layer = Layer(rule_files(list(map(Path, self.rules))), {})
         if layer.faults:

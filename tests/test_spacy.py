@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import rcm_rules
-from rcm_rules.resources import MODELS
+from rcm_rules.core.resources import MODELS
 
 spacy = pytest.importorskip("spacy")
 

@@ -1,1 +1,1 @@
-"""From text to tokens, syntax and mentions. Each language has a subpackage."""
+"""What a language must offer the engine, and the analysis that suits any language."""

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rcm_rules.analysis.heads import head_among, token_range
 from rcm_rules.analysis.lexicon import Lexicon, Pronoun
-from rcm_rules.analysis.pieces import spaced
 from rcm_rules.analysis.speech import find_speech
-from rcm_rules.analysis.zeros import ZERO
-from rcm_rules.document import Document, Mention
-from rcm_rules.relations.types import category
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.entity_types import category
+from rcm_rules.core.heads import head_among, token_range
+from rcm_rules.core.pieces import spaced
+from rcm_rules.core.zeros import ZERO
 
 _ROLES = {
     "nsubj": "subject",
@@ -97,15 +97,6 @@ class Description(NamedTuple):
     clause: int  # the head of its clause
     grandparent_token: int
     salience: int
-    # For languages that omit subjects; attributes/omission.py reads them.
-    ending: str = ""
-    frame: str = ""
-    governor_ending: str = ""
-    host: str = ""
-    subject_earlier: int = 0
-    subject_outside: int = 0
-    noun_class: int = 0
-    preferences: tuple[int, ...] = ()  # of a predicate, for its subject; see attributes/omission.py
 
 
 class Describer:

@@ -2,31 +2,46 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
 
 from rcm_rules.analysis.description import Describer, Description
 from rcm_rules.analysis.lexicon import Lexicon
 from rcm_rules.analysis.protocols import Analyser, MentionFinder
-from rcm_rules.document import Document, Mention
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.storage import weights_digest
 from rcm_rules.relations.protocols import RelationTagger
-from rcm_rules.resources import LANGUAGES
 
 
 @dataclass
 class Language:
-    """Each language's package has a `language()` that returns this or a subclass."""
+    """Each language's package has a `language(folder)` that returns this or a subclass."""
 
     code: str
+    folder: Path | None  # of the analyser's weights, if it has any
     analyser: Analyser
     lexicon: Lexicon
     # Its analyser finds `Document.zeros` where they are None, and the engine resolves them.
     omits_subjects: bool = False
+    # By name, the types of the mention table's columns. A language may add its own at the end.
+    columns: ClassVar[dict[str, Any]] = Description.__annotations__
 
-    def describe(self, document: Document, mentions: Sequence[Mention]) -> list[Description]:
-        """One description for each of the document's mentions, which come in text order."""
+    @cached_property
+    def analyser_stamp(self) -> tuple[str, str] | None:
+        """How a model names the analyser, whose vectors and states its weights depend on."""
+        return (self.folder.name, weights_digest(self.folder)) if self.folder else None
+
+    def describe(self, document: Document, mentions: Sequence[Mention]) -> Sequence[tuple]:
+        """The values of `columns` for each of the document's mentions, in text order."""
         return Describer(document, self.lexicon).describe(mentions) if mentions else []
+
+    def own_candidates(self, table: Any, window: int) -> np.ndarray:
+        """Packed pairs of a mention table, beyond those that all languages consider."""
+        return np.zeros(0, np.int64)
 
     def objection(self, document: Document) -> tuple[str, str] | None:
         """Why the document is not for this language, and what to do instead."""
@@ -39,11 +54,3 @@ class Language:
     def front_end(self) -> MentionFinder:
         """The shipped name tagger and chunker of the paper."""
         raise RcmError(f'no name tagger is shipped for "{self.code}"')
-
-
-@cache
-def load_language(code: str) -> Language:
-    if code not in LANGUAGES:
-        raise RcmError(f'there is no language "{code}"; choose from {", ".join(LANGUAGES)}')
-    language: Language = import_module(f"rcm_rules.analysis.{code}.language").language()
-    return language

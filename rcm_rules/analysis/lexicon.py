@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcm_rules.files import read_yaml
-from rcm_rules.resources import RULES
+from rcm_rules.core.files import read_yaml
+from rcm_rules.core.resources import RULES
 
 
 class Pronoun(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from rcm_rules.document import Document, Mention
+from rcm_rules.core.document import Document, Mention
 
 
 class Analyser(Protocol):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rcm_rules.analysis.lexicon import Lexicon
-from rcm_rules.document import Tokens
+from rcm_rules.core.document import Tokens
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Attributes of mentions, pairs, relations and entities. Importing this fills the registry."""
 
 from rcm_rules.attributes import centering, entity, mention, omission, pair, relation
-from rcm_rules.attributes.registry import ATTRIBUTES, Attribute, Type
+from rcm_rules.tables.registry import ATTRIBUTES, Attribute, Type
 
 __all__ = [
     "ATTRIBUTES",

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rcm_rules.attributes.mention import of_mention
-from rcm_rules.attributes.registry import Type, registrar
-from rcm_rules.pairs.columns import among, distinct, pack, run_starts, running_total
+from rcm_rules.core.columns import among, distinct, pack, run_starts, running_total
+from rcm_rules.tables.registry import Type, registrar
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.mentions import MentionTable
-    from rcm_rules.pairs.table import PairTable
+    from rcm_rules.tables.mentions import MentionTable
+    from rcm_rules.tables.pairs import PairTable
 
 centering = registrar("Centering")
 KAMEYAMA = ("chain", "establish", "null")
@@ -125,7 +125,7 @@ def previous_cb(pairs: "PairTable") -> np.ndarray:
 
 
 def _in_entity(pairs: "PairTable", mentions: np.ndarray) -> np.ndarray:
-    entity = np.append(pairs.beliefs.entity, -1)
+    entity = np.append(pairs.first_pass.entity, -1)
     return entity[mentions][pairs.derive(_unit)] == entity[pairs.antecedent]
 
 
@@ -166,5 +166,5 @@ def sentence_centers(table: "MentionTable", entity: np.ndarray) -> tuple[Centers
 @centering(Type.STRING, values=TRANSITIONS, after_first_pass=True)
 def sentence_transition(pairs: "PairTable") -> np.ndarray:
     """The transition into the anaphor's sentence, by the first pass's entities."""
-    units, transitions = sentence_centers(pairs.mentions, pairs.beliefs.entity)
+    units, transitions = sentence_centers(pairs.mentions, pairs.first_pass.entity)
     return pairs.mentions.vocabulary.encode(TRANSITIONS)[transitions][units.unit][pairs.anaphor]

@@ -1,4 +1,4 @@
-"""Attributes of what the first pass believes: its scores, and the entities that it built.
+"""Attributes of the first pass's result: its scores, and the entities that it built.
 
 To judge a link without assuming it, the antecedent's entity is taken as it stood before the
 anaphor, and the anaphor's as the anaphor and the later mentions that hang from it.
@@ -11,12 +11,12 @@ import numpy as np
 
 from rcm_rules.attributes.mention import CATEGORIES, GENDERS, NUMBERS
 from rcm_rules.attributes.pair import clash
-from rcm_rules.attributes.registry import Attribute, Type, register, registrar
-from rcm_rules.pairs.columns import pack, reduce_runs, run_starts, running_total
-from rcm_rules.pairs.odds import probability
+from rcm_rules.core.columns import pack, reduce_runs, run_starts, running_total
+from rcm_rules.core.odds import probability
+from rcm_rules.tables.registry import Attribute, Type, register, registrar
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.table import PairTable
+    from rcm_rules.tables.pairs import PairTable
 
 first_pass = registrar("First pass", after_first_pass=True, among_candidates=True)
 entities = registrar("Entities", after_first_pass=True)
@@ -28,13 +28,13 @@ _GENERATIONS = 3  # links that are followed down from the anaphor to its next me
 @first_pass(Type.NUMBER, steps=SCORES)
 def score(pairs: "PairTable") -> np.ndarray:
     """The first pass's score for the pair, from 0 to 1."""
-    return probability(pairs.beliefs.log_odds)
+    return probability(pairs.first_pass.log_odds)
 
 
 @first_pass(Type.NUMBER, steps=SCORES)
 def model_score(pairs: "PairTable") -> np.ndarray:
     """The model's own score, whatever heuristics or given chains say."""
-    return probability(pairs.beliefs.model_log_odds)
+    return probability(pairs.first_pass.model_log_odds)
 
 
 @first_pass(Type.NUMBER, steps=SCORES)
@@ -46,13 +46,13 @@ def best_score(pairs: "PairTable") -> np.ndarray:
 @first_pass()
 def first_choice(pairs: "PairTable") -> np.ndarray:
     """The first pass linked the anaphor to this antecedent."""
-    return pairs.beliefs.antecedent[pairs.anaphor] == pairs.antecedent
+    return pairs.first_pass.antecedent[pairs.anaphor] == pairs.antecedent
 
 
 @first_pass()
 def same_entity(pairs: "PairTable") -> np.ndarray:
     """The first pass put them in one entity."""
-    entity = pairs.beliefs.entity
+    entity = pairs.first_pass.entity
     return entity[pairs.anaphor] == entity[pairs.antecedent]
 
 
@@ -64,12 +64,12 @@ def antecedent_link_score(pairs: "PairTable") -> np.ndarray:
 
 
 def _by_entity(pairs: "PairTable") -> np.ndarray:
-    return np.argsort(pairs.beliefs.entity, kind="stable")
+    return np.argsort(pairs.first_pass.entity, kind="stable")
 
 
 def _latest(pairs: "PairTable") -> np.ndarray:
     """For each pair, the last mention of the antecedent's entity before the anaphor."""
-    entity, order = pairs.beliefs.entity, pairs.derive(_by_entity)
+    entity, order = pairs.first_pass.entity, pairs.derive(_by_entity)
     wanted = pack(entity[pairs.antecedent], pairs.anaphor)
     return order[np.searchsorted(pack(entity[order], order), wanted) - 1]
 
@@ -78,12 +78,12 @@ def _so_far(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
     """For each mention, the sum over its entity up to and including it."""
     order = pairs.derive(_by_entity)
     totals = np.empty(len(order), np.int32)
-    totals[order] = running_total(values[order], run_starts(pairs.beliefs.entity[order]))
+    totals[order] = running_total(values[order], run_starts(pairs.first_pass.entity[order]))
     return totals
 
 
 def _links_backwards(pairs: "PairTable") -> list[tuple[int, int]]:
-    antecedent = pairs.beliefs.antecedent
+    antecedent = pairs.first_pass.antecedent
     linked = np.flatnonzero(antecedent >= 0)[::-1]
     return list(zip(linked.tolist(), antecedent[linked].tolist(), strict=True))
 
@@ -181,7 +181,7 @@ def entity_distance(pairs: "PairTable") -> np.ndarray:
 
 def _rivals(pairs: "PairTable") -> np.ndarray:
     """A number for each anaphor and entity, shared by that entity's candidates."""
-    keys = pack(pairs.anaphor, pairs.beliefs.entity[pairs.antecedent])
+    keys = pack(pairs.anaphor, pairs.first_pass.entity[pairs.antecedent])
     order = np.argsort(keys, kind="stable")
     numbers = np.empty(len(pairs), np.int64)
     numbers[order] = np.cumsum(run_starts(keys[order])) - 1
@@ -196,7 +196,7 @@ def _entity_sum(pairs: "PairTable", values: np.ndarray) -> np.ndarray:
 @entities(Type.NUMBER, steps=(0.02, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9), among_candidates=True)
 def entity_score(pairs: "PairTable") -> np.ndarray:
     """The share of the anaphor's odds that goes to the antecedent's entity, from 0 to 1."""
-    odds = np.exp(pairs.beliefs.log_odds)
+    odds = np.exp(pairs.first_pass.log_odds)
     return _entity_sum(pairs, odds) / (1 + reduce_runs(np.add, odds, pairs.edges, 0))[pairs.anaphor]
 
 
@@ -209,7 +209,7 @@ def mean_score(pairs: "PairTable") -> np.ndarray:
 @entities(Type.NUMBER, steps=SCORES, among_candidates=True)
 def rival_score(pairs: "PairTable") -> np.ndarray:
     """The share of the anaphor's odds that goes to all the other entities, from 0 to 1."""
-    odds = np.exp(pairs.beliefs.log_odds)
+    odds = np.exp(pairs.first_pass.log_odds)
     total = reduce_runs(np.add, odds, pairs.edges, 0)[pairs.anaphor]
     return np.maximum(total - _entity_sum(pairs, odds), 0) / (1 + total)
 
@@ -217,16 +217,16 @@ def rival_score(pairs: "PairTable") -> np.ndarray:
 def _later_votes(pairs: "PairTable") -> np.ndarray:
     """The count, sum and maximum of the scores that the mentions hanging from the anaphor give to
     the antecedent's entity, as it stood before the anaphor."""
-    beliefs, rivals, scores = pairs.beliefs, pairs.derive(_rivals), pairs.column("score")
+    first_pass, rivals, scores = pairs.first_pass, pairs.derive(_rivals), pairs.column("score")
     options = np.zeros(rivals.max(initial=-1) + 1, np.int64)
-    options[rivals] = pack(pairs.anaphor, beliefs.entity[pairs.antecedent])
+    options[rivals] = pack(pairs.anaphor, first_pass.entity[pairs.antecedent])
     votes = np.zeros((3, len(options)), np.float32)
     rows, above = np.arange(len(pairs)), pairs.anaphor
     for _ in range(_GENERATIONS):
-        above = beliefs.antecedent[above]
+        above = first_pass.antecedent[above]
         earlier = pairs.antecedent[rows] < above
         rows, above = rows[earlier], above[earlier]
-        wanted = pack(above, beliefs.entity[pairs.antecedent[rows]])
+        wanted = pack(above, first_pass.entity[pairs.antecedent[rows]])
         places = np.minimum(np.searchsorted(options, wanted), len(options) - 1)
         found = options[places] == wanted
         places, given = places[found], scores[rows[found]].astype(np.float32)

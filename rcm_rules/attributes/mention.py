@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rcm_rules.attributes.registry import Attribute, Type, register
-from rcm_rules.document import KINDS
-from rcm_rules.pairs.columns import pack, run_starts, running_total
+from rcm_rules.core.columns import pack, run_starts, running_total
+from rcm_rules.core.document import KINDS
+from rcm_rules.tables.registry import Attribute, Type, register
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.mentions import MentionTable
+    from rcm_rules.tables.mentions import MentionTable
 
 SIDES = ("antecedent", "anaphor")
 NUMBERS = ("singular", "plural", "unknown")

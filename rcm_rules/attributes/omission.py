@@ -5,18 +5,19 @@ latest mention with that value. Each quotation keeps a list of its own.
 """
 
 from itertools import permutations
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rcm_rules.analysis.zeros import ZERO
 from rcm_rules.attributes.mention import of_mention
-from rcm_rules.attributes.registry import Type, registrar
-from rcm_rules.pairs.columns import pack, reduce_runs, run_starts, running_total
+from rcm_rules.core.columns import pack, reduce_runs, run_starts, running_total
+from rcm_rules.core.zeros import ZERO
+from rcm_rules.tables.registry import Type, registrar
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.mentions import MentionTable
-    from rcm_rules.pairs.table import PairTable
+    from rcm_rules.tables.mentions import MentionTable
+    from rcm_rules.tables.pairs import PairTable
 
 # Models learn from these only in a language that omits subjects.
 NAMES = (
@@ -86,12 +87,13 @@ for _name, _doc in (
     ("governor_ending", 'The `ending` of the phrase that it depends on, or "".'),
     ("host", 'The lemma of the noun that its clause modifies, or "".'),
 ):
-    of_mention(_name, Type.STRING, _doc)
+    of_mention(_name, Type.STRING, _doc, methodcaller("own", _name))
 for _name, _where in (("earlier", "earlier in"), ("outside", "outside")):
     of_mention(
         f"subject_{_name}",
         Type.NUMBER,
         f"Of a zero, the analyser's belief in percent that the subject is {_where} the text.",
+        methodcaller("own", f"subject_{_name}"),
         steps=(3, 10, 20, 35, 50, 65, 80, 92),
     )
 
@@ -142,8 +144,8 @@ def selection(pairs: "PairTable") -> np.ndarray:
 
     It is a log-likelihood ratio, negative if the two meet less often than by chance.
     """
-    preferences, classes = pairs.mentions["preferences"], pairs.mentions["noun_class"]
-    if not preferences.size:
+    preferences, classes = pairs.mentions.own("preferences"), pairs.mentions.own("noun_class")
+    if preferences.ndim == 1:
         return np.zeros(len(pairs), np.int32)
     return preferences[pairs.anaphor, 2 * FAVOURITES + classes[pairs.antecedent]]
 
@@ -151,9 +153,9 @@ def selection(pairs: "PairTable") -> np.ndarray:
 @omission(Type.NUMBER, steps=(1, 3, 7, 15, 25, 35, 50, 65, 80, 92))
 def subject_share(pairs: "PairTable") -> np.ndarray:
     """The antecedent's share in percent of the analyser's belief in an earlier subject."""
-    preferences, shares = pairs.mentions["preferences"], np.zeros(len(pairs), np.int32)
+    preferences, shares = pairs.mentions.own("preferences"), np.zeros(len(pairs), np.int32)
     tokens = pairs.mentions["head_token"][pairs.antecedent]
-    for rank in range(FAVOURITES if preferences.size else 0):
+    for rank in range(FAVOURITES if preferences.ndim > 1 else 0):
         rows = np.flatnonzero(preferences[pairs.anaphor, rank] == tokens)
         shares[rows] = preferences[pairs.anaphor[rows], FAVOURITES + rank]
     return shares
@@ -162,7 +164,7 @@ def subject_share(pairs: "PairTable") -> np.ndarray:
 @omission(Type.NUMBER, steps=(1, 3, 7, 12, 20, 30, 40, 55, 70, 85))
 def subject_belief(pairs: "PairTable") -> np.ndarray:
     """The analyser's belief in percent that the antecedent is the omitted subject."""
-    earlier = pairs.mentions["subject_earlier"][pairs.anaphor]
+    earlier = pairs.mentions.own("subject_earlier")[pairs.anaphor]
     belief: np.ndarray = pairs.column("subject_share") * earlier // 100
     return belief
 
@@ -173,7 +175,7 @@ def entity_beside(pairs: "PairTable") -> np.ndarray:
 
     If that entity is the subject, the subject is not omitted.
     """
-    table, entity = pairs.mentions, pairs.beliefs.entity
+    table, entity = pairs.mentions, pairs.first_pass.entity
     rows = np.flatnonzero(table.equals("kind", ZERO)[pairs.anaphor])
     beside = np.zeros(len(pairs), bool)
     for noun, predicate in permutations((table["head_token"] + 1, table["parent_token"] + 1)):

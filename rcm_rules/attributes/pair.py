@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rcm_rules.attributes.registry import Attribute, Type, register, registrar
-from rcm_rules.pairs.columns import pack, run_starts, running_total, unpack
+from rcm_rules.core.columns import pack, run_starts, running_total, unpack
+from rcm_rules.tables.registry import Attribute, Type, register, registrar
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.mentions import MentionTable
-    from rcm_rules.pairs.table import PairTable
+    from rcm_rules.tables.mentions import MentionTable
+    from rcm_rules.tables.pairs import PairTable
 
 distance = registrar("Distance")
 wording = registrar("Wording")

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rcm_rules.attributes.mention import SIDES
-from rcm_rules.attributes.registry import Attribute, Type, register, registrar
-from rcm_rules.pairs.columns import among, pack
-from rcm_rules.pairs.odds import probability
+from rcm_rules.core.columns import among, pack
+from rcm_rules.core.odds import probability
+from rcm_rules.tables.registry import Attribute, Type, register, registrar
 
 if TYPE_CHECKING:
-    from rcm_rules.pairs.mentions import MentionTable
-    from rcm_rules.pairs.relations import Join
-    from rcm_rules.pairs.table import PairTable
+    from rcm_rules.tables.mentions import MentionTable
+    from rcm_rules.tables.pairs import PairTable
+    from rcm_rules.tables.relations import Join
 
 BOTH = frozenset(SIDES)
 structure = registrar("Relations", joins=BOTH, after_first_pass=True)
@@ -68,14 +68,14 @@ def same_relation_type(join: "Join") -> np.ndarray:
 def partners_corefer(join: "Join") -> np.ndarray:
     """The first pass put the two partners in one entity, or they are one mention."""
     left, right = join.both("partner")
-    return join.pairs.beliefs.entity[left] == join.pairs.beliefs.entity[right]
+    return join.pairs.first_pass.entity[left] == join.pairs.first_pass.entity[right]
 
 
 @structure(Type.NUMBER, steps=(0.02, 0.2, 0.5, 0.9))
 def partners_score(join: "Join") -> np.ndarray:
     """The first pass's `score` for the two partners; at least 0.5 if they corefer."""
     left, right = join.both("partner")
-    log_odds = join.pairs.over(pack(np.maximum(left, right), np.minimum(left, right))).beliefs
+    log_odds = join.pairs.over(pack(np.maximum(left, right), np.minimum(left, right))).first_pass
     scores = np.where(left == right, 1, probability(log_odds.log_odds))
     return np.maximum(scores, 0.5 * join.column("partners_corefer"))
 
@@ -117,7 +117,7 @@ def partners_incompatible(join: "Join") -> np.ndarray:
     spelled, initials = join.mentions.derive(_short_forms)
     found &= (spelled[left] != spelled[right]) & (spelled[left] != initials[right])
     found &= initials[left] != spelled[right]
-    entity, relations = join.pairs.beliefs.entity, join.relations
+    entity, relations = join.pairs.first_pass.entity, join.relations
     joined = np.sort(pack(entity[relations.mention], entity[relations.partner]))
     places = found & join.mentions.equals("category", "place")[left]
     found[places] = ~among(pack(entity[left[places]], entity[right[places]]), joined)
@@ -143,10 +143,10 @@ def related(pairs: "PairTable") -> np.ndarray:
 @between()
 def related_to_entity(pairs: "PairTable") -> np.ndarray:
     """The anaphor stands in a relation to some mention of the antecedent's entity."""
-    return _related(pairs, pairs.beliefs.entity, np.arange(len(pairs.mentions)))
+    return _related(pairs, pairs.first_pass.entity, np.arange(len(pairs.mentions)))
 
 
 @between()
 def entities_related(pairs: "PairTable") -> np.ndarray:
     """Some relation joins their two entities, or joins their one entity to itself."""
-    return _related(pairs, pairs.beliefs.entity, pairs.beliefs.entity)
+    return _related(pairs, pairs.first_pass.entity, pairs.first_pass.entity)

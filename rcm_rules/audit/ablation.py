@@ -16,5 +16,7 @@ def scores_without(study: Study, rule: Rule) -> Scores:
     engine.ruleset = engine.compiler.ruleset = replace(engine.ruleset, rules=kept)
     engine.rules = [other for other in study.engine.rules if other.name in kept]
     # A heuristic is part of the first pass, which every other rule may read.
-    tables = (engine.believe(b.scored) for b in study.batches) if rule.heuristic else study.pairs
+    tables = (
+        (engine.add_relations(b.scored) for b in study.batches) if rule.heuristic else study.pairs
+    )
     return study.scores(engine.decide(pairs).links.entity for pairs in tables)

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from rcm_rules.audit.ablation import scores_without
-from rcm_rules.audit.measures import Conflict, Drift, Examples, Measured
+from rcm_rules.audit.measures import Conflict, Drift, Measured, RuleExamples
 from rcm_rules.audit.tally import Tally
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.progress import Progress, silent
-from rcm_rules.resolver import Resolver, load
+from rcm_rules.engine.engine import HasEngine
 from rcm_rules.scoring import Interval, Scores, paired_bootstrap
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import gather, lack_of_labels, listed
+from rcm_rules.study.corpus import engine_of, gather, lack_of_labels, listed
 from rcm_rules.study.judged import JudgedStudy, study_of
 from rcm_rules.study.judgments import Judgments
 from rcm_rules.study.passages import Passage
@@ -76,7 +76,7 @@ class Audit:
         """Of the first pass, and under all the rules. They need a key with whole chains."""
         if self.judged or not self.labelled:
             return None
-        first = self.study.scores(pairs.beliefs.entity for pairs in self.study.pairs)
+        first = self.study.scores(pairs.first_pass.entity for pairs in self.study.pairs)
         return first, self.study.scores(outcome.links.entity for outcome in self._outcomes)
 
     @cached_property
@@ -109,13 +109,15 @@ class Audit:
         pairs = ((m, theirs[name]) for name, m in self.rules.items() if name in theirs)
         return {a.name: d for a, b in pairs if (d := Drift.of(a.reliability, b.reliability))}
 
-    def examples(self, name: str, count: int = 3) -> Examples:
+    def examples(self, name: str, count: int = 3) -> RuleExamples:
         """Up to `count` firings of each sort, drawn at random, the same on every run."""
         rule, rows = self.rules[name].rule, self._rows[name]
         truth, random = self.study.truth[rows], np.random.default_rng(0)
         sorts = [rows[truth == word] for word in (rule.positive, not rule.positive, -1)]
         drawn = [random.choice(sort, min(count, len(sort)), replace=False) for sort in sorts]
-        return Examples(*([Passage.of(self.study, row, rule) for row in sort] for sort in drawn))
+        return RuleExamples(
+            *([Passage.of(self.study, row, rule) for row in sort] for sort in drawn)
+        )
 
     def disputed(self, conflict: Conflict) -> Passage:
         """One of the pairs on which both rules fire."""
@@ -145,7 +147,7 @@ class Audit:
 
 def audit(
     records: Iterable[Record],
-    resolver: Resolver | None = None,
+    resolver: HasEngine | None = None,
     *,
     name: str = "the corpus",
     only: Sequence[str | Path] = (),
@@ -160,7 +162,7 @@ def audit(
 
     With no key, the audit has only coverage, overlap, conflicts and examples.
     """
-    engine = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    engine = engine_of(resolver, responses)
     select(engine.rules, only)  # a misspelt name should not wait for the analysis
     corpus = listed(records)
     batches = gather(corpus, engine, responses, progress, cache, jobs=jobs, scheduler=scheduler)

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.digest import digest
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.pipeline.engine import Engine, Outcome
-from rcm_rules.progress import Progress, silent
-from rcm_rules.resolver import Resolver, load
+from rcm_rules.engine.engine import Engine, HasEngine
+from rcm_rules.engine.outcome import Outcome
 from rcm_rules.scoring import Interval, Scores, paired_bootstrap
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import gather, listed
+from rcm_rules.study.corpus import engine_of, gather, listed
 from rcm_rules.study.passages import Passage
 from rcm_rules.study.provenance import mined_here
 from rcm_rules.study.study import Study
@@ -64,7 +64,7 @@ def diff(
     old: str | Path,
     new: str | Path,
     records: Iterable[Record],
-    resolver: Resolver | None = None,
+    resolver: HasEngine | None = None,
     *,
     responses: Iterable[Record] | None = None,
     cache: Cache | None = None,
@@ -73,7 +73,7 @@ def diff(
     progress: Progress = silent,
 ) -> Difference:
     """Resolve a corpus with each file laid over the resolver's rules, and compare."""
-    base = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    base = engine_of(resolver, responses)
     engines = [base.under([Path(path)]) for path in (old, new)]
     corpus = listed(records)
     batches = gather(corpus, base, responses, progress, cache, jobs=jobs, scheduler=scheduler)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.dsl.syntax import Name, RelationIs, Template
-from rcm_rules.mining.instances import relation_kinds
-from rcm_rules.mining.standards import instance
 from rcm_rules.study.reliability import Reliability
+from rcm_rules.study.templates import instance, relation_kinds
 
 MOST_LABELS = 40
 

@@ -63,7 +63,7 @@ class Conflict(NamedTuple):
     against_right: int
 
 
-class Examples(NamedTuple):
+class RuleExamples(NamedTuple):
     """A rule's firings, by what the key says of them."""
 
     right: list[Passage]

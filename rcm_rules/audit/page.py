@@ -9,9 +9,9 @@ from rcm_rules.audit import wording
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.grid import grid
 from rcm_rules.audit.measures import standing
+from rcm_rules.core.marking import Mark, marked_html
+from rcm_rules.core.plurals import counted
 from rcm_rules.dsl.printing import show
-from rcm_rules.output.marking import Mark, marked_html
-from rcm_rules.plurals import counted
 from rcm_rules.study.passages import Passage
 
 EXAMPLES = 3  # of each sort, for each rule

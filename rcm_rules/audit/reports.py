@@ -4,7 +4,7 @@ import json
 
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.data import to_csv, to_dict
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 
 FORMATS = ("html", "json", "csv")
 

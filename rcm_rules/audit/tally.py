@@ -4,11 +4,12 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from rcm_rules.core.columns import distinct
+from rcm_rules.core.odds import CERTAIN, IMPOSSIBLE
 from rcm_rules.dsl.syntax import Rule
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.outcome import Outcome, ScoredPairs
 from rcm_rules.firing.firings import Firings
-from rcm_rules.pairs.columns import distinct
-from rcm_rules.pairs.odds import CERTAIN, IMPOSSIBLE
-from rcm_rules.pipeline.engine import Engine, Outcome, Scored
 
 _PART = 1 << 15  # contested pairs that are compared at a time
 _DECISIVE = 1000.0
@@ -27,7 +28,9 @@ class Tally:
     clashes: np.ndarray
 
     @classmethod
-    def of(cls, engine: Engine, scored: Scored, outcome: Outcome, truth: np.ndarray) -> "Tally":
+    def of(
+        cls, engine: Engine, scored: ScoredPairs, outcome: Outcome, truth: np.ndarray
+    ) -> "Tally":
         firings = outcome.firings
         votes = np.zeros((2, len(truth)), np.int32)  # against, for
         for rule, rows in firings:
@@ -66,12 +69,14 @@ def _clashes(firings: Firings, contested: np.ndarray, truth: np.ndarray) -> np.n
 class _Decisions:
     """The antecedent that each anaphor would take if one rule acted alone on the first pass."""
 
-    def __init__(self, engine: Engine, scored: Scored, outcome: Outcome, truth: np.ndarray) -> None:
+    def __init__(
+        self, engine: Engine, scored: ScoredPairs, outcome: Outcome, truth: np.ndarray
+    ) -> None:
         self.pairs, self.linker = outcome.pairs, engine.linker
-        beliefs, given = self.pairs.beliefs, scored.given_log_odds
+        first_pass, given = self.pairs.first_pass, scored.given_log_odds
         # A heuristic is part of the first pass, so it is set against the scores before it.
-        bare = beliefs.model_log_odds if given is None else given
-        self.log_odds = {False: beliefs.log_odds.copy(), True: bare.copy()}
+        bare = first_pass.model_log_odds if given is None else given
+        self.log_odds = {False: first_pass.log_odds.copy(), True: bare.copy()}
         self.open = {k: np.flatnonzero(v > self.linker.threshold) for k, v in self.log_odds.items()}
         self.worth = np.array([-1, 1, np.nan])[truth]  # of a link; taking none is worth 0
 

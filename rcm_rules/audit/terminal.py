@@ -11,9 +11,9 @@ from rich.text import Text
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.measures import Measured, standing
 from rcm_rules.audit.wording import NO_EVIDENCE, bounds, percent, points, span, verdict
-from rcm_rules.commands.console import printable
+from rcm_rules.core.plurals import counted
+from rcm_rules.core.terminal import printable
 from rcm_rules.dsl.printing import show
-from rcm_rules.plurals import counted
 
 _COLOURS = {"above": "bold green", "below": "bold red", "unclear": "bold", "none": "dim"}
 _CONFLICTS = 3

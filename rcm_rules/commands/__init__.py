@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rcm_rules import __version__
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 COMMANDS = {
     "resolve": "find the entities in texts",

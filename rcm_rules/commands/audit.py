@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rcm_rules import files
 from rcm_rules.commands.console import console, note, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
@@ -14,7 +13,8 @@ from rcm_rules.commands.studies import (
     add_study_options,
     study_options,
 )
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.audit import Audit

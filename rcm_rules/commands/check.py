@@ -8,13 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rcm_rules.commands.console import note, printable
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.files import decode
+from rcm_rules.core.plurals import counted
 from rcm_rules.dsl.imports import Source, rule_files
 from rcm_rules.dsl.parser import parse_leniently
-from rcm_rules.dsl.setting import Setting
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.files import decode
-from rcm_rules.plurals import counted
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES
+from rcm_rules.workbench.setting import Setting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

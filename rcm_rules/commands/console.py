@@ -1,22 +1,15 @@
 """The terminal: results on stdout, notes and progress on stderr."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from rcm_rules.progress import Progress, silent
+from rcm_rules.core.progress import Progress, silent
+from rcm_rules.core.terminal import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """The text at the same length, without the characters that a terminal would obey."""
-    return _CONTROL.sub(lambda found: " " if found[0] == "\r" else "\ufffd", text)
 
 
 def console(*, stderr: bool = False) -> "Console":

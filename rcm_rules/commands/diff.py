@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rcm_rules import files
 from rcm_rules.commands.console import console, printable, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_study_options, study_options
-from rcm_rules.plurals import counted
+from rcm_rules.core import files
+from rcm_rules.core.plurals import counted
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from rcm_rules.commands.inputs import Inputs
-    from rcm_rules.document import Record
+    from rcm_rules.core.document import Record
     from rcm_rules.resolver import Resolver
 
 

@@ -5,15 +5,15 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rcm_rules import files
 from rcm_rules.commands.console import console, note
 from rcm_rules.commands.engines import add_engine_options, add_linking_options, resolver_of
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.formats.jsonfields import line
 
 if TYPE_CHECKING:
-    from rcm_rules.document import Record
+    from rcm_rules.core.document import Record
     from rcm_rules.workbench.explanation import Explanation
 
 

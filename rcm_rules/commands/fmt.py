@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 from rcm_rules.commands.console import note, printable
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.files import decode, stdout, writing
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.imports import rule_files
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.files import decode, stdout, writing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from rcm_rules.commands.console import note, printable
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES
 from rcm_rules.workbench.starter import init
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rcm_rules import formats
 from rcm_rules.commands.console import note
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats.table import names
 
 _MAX_WARNINGS = 50

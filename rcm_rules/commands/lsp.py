@@ -4,8 +4,8 @@ import argparse
 from importlib.util import find_spec
 
 from rcm_rules.commands.check import add_setting_options
-from rcm_rules.dsl.setting import Setting
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.workbench.setting import Setting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

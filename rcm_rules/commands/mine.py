@@ -7,7 +7,7 @@ from rcm_rules.commands.console import note, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_judgments_option, add_study_options, study_options
-from rcm_rules.plurals import counted
+from rcm_rules.core.plurals import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

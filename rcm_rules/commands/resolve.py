@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from rcm_rules import files, formats, output
+from rcm_rules import formats, output
 from rcm_rules.commands.console import note, progress_bars
 from rcm_rules.commands.engines import (
     add_engine_options,
@@ -17,10 +17,11 @@ from rcm_rules.commands.engines import (
     worker_options,
 )
 from rcm_rules.commands.inputs import Inputs, add_input_options, add_output_options, report_losses
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.formats.table import names
 from rcm_rules.formats.writing import format_of
-from rcm_rules.progress import Progress, silent
 from rcm_rules.workers.store import Store, resumable
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from rcm_rules.commands.console import console, note, progress_bars
 from rcm_rules.commands.engines import resolver_of
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import add_only_option, add_study_options, study_options
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.plurals import counted
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.plurals import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from rcm_rules import scoring
 from rcm_rules.commands.console import console, note, printable
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.document import KINDS, Record
-from rcm_rules.errors import RcmError
-from rcm_rules.plurals import counted
+from rcm_rules.core.document import KINDS, Record
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.plurals import counted
 from rcm_rules.scoring import CAUSES, Mistake, Scores
 from rcm_rules.scoring.alignment import fault
 from rcm_rules.scoring.matching import MATCHES

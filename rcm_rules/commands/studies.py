@@ -6,7 +6,7 @@ from typing import Any
 
 from rcm_rules.commands.engines import add_corpus_options, add_engine_options, responses_of
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.progress import Progress
+from rcm_rules.core.progress import Progress
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:

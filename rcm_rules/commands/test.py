@@ -7,12 +7,12 @@ from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
-from rcm_rules import files
 from rcm_rules.commands.console import note, printable
 from rcm_rules.commands.engines import add_model_options
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.imports import rule_files
 from rcm_rules.dsl.printing import show
-from rcm_rules.errors import Diagnostic, RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.workbench.examples import Trial
@@ -58,9 +58,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _trials(args: argparse.Namespace) -> "list[Trial]":
-    from rcm_rules.dsl.setting import Setting
     from rcm_rules.resolver import load
     from rcm_rules.workbench.examples import run_examples
+    from rcm_rules.workbench.setting import Setting
 
     if not args.files:
         return run_examples(load(args.model, lang=args.lang, rules=args.rules))

@@ -6,7 +6,7 @@ from pathlib import Path
 from rcm_rules.commands.console import note, progress_bars
 from rcm_rules.commands.engines import add_rules_option
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES, load_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,12 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rcm_rules.model import Model
     from rcm_rules.training import train
 
-    start = None
-    if name := args.start_from:
-        start = Model.load(lang=name) if name in LANGUAGES else Model.load(name)
+    start = load_model(args.start_from) if args.start_from else None
     inputs = Inputs(args)
     with progress_bars() as progress:
         summary = train(

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, get_args
 
 from lark import Transformer, v_args
 
+from rcm_rules.core.errors import RcmError, did_you_mean
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.strings import unquote
-from rcm_rules.errors import RcmError, did_you_mean
 
 
 class Word(str):

@@ -7,11 +7,11 @@ from math import prod
 import regex
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute, Type
+from rcm_rules.core.errors import Diagnostic, did_you_mean
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.strings import quote
-from rcm_rules.errors import Diagnostic, did_you_mean
 
 Faults = Iterator[Diagnostic]
 MAX_REPEATS = 100_000

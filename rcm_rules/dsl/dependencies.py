@@ -5,9 +5,9 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.errors import Diagnostic
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
-from rcm_rules.errors import Diagnostic
 
 MAX_EXPANDED_SIZE = 10_000
 MAX_EXPANDED_DEPTH = 100

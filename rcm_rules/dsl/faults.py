@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from rcm_rules.core.errors import Diagnostic
 from rcm_rules.dsl.syntax import Place, RuleFile
-from rcm_rules.errors import Diagnostic
 
 _LONGEST_EXCERPT = 400
 

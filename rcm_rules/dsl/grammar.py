@@ -5,9 +5,9 @@ from functools import cache
 import regex
 from lark import Lark
 
+from rcm_rules.core.resources import GRAMMAR
 from rcm_rules.dsl.building import Builder, Word
 from rcm_rules.dsl.syntax import Place
-from rcm_rules.resources import GRAMMAR
 
 MODIFIERS = ("pinned", "heuristic")
 OPENERS = ("rule", "template", "test", "words", "import", "disable", *MODIFIERS)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.files import read_text
+from rcm_rules.core.resources import DATA
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.parser import parse_leniently
 from rcm_rules.dsl.syntax import Import, RuleFile
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
-from rcm_rules.files import read_text
-from rcm_rules.resources import DATA
 
 MAX_IMPORT_DEPTH = 32
 Source = Path | RuleFile

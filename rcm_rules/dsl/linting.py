@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.errors import Diagnostic, did_you_mean
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.digest import is_stale
 from rcm_rules.dsl.faults import warning, with_excerpts
@@ -14,7 +15,6 @@ from rcm_rules.dsl.loading import Stack, lay
 from rcm_rules.dsl.redundancy import redundant
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.strings import quote
-from rcm_rules.errors import Diagnostic, did_you_mean
 
 if TYPE_CHECKING:
     from rcm_rules.relations.ontology import Ontology

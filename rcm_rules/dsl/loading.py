@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.checking import Checker
 from rcm_rules.dsl.dependencies import check_dependencies
 from rcm_rules.dsl.faults import error, with_excerpts
 from rcm_rules.dsl.imports import Layer, Source
 from rcm_rules.dsl.ruleset import RuleSet
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
-from rcm_rules.resources import RULES
 
 D = TypeVar("D", s.Rule, s.Template, s.Test, s.Words)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from rcm_rules.core.errors import RcmError
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.comments import restate
 from rcm_rules.dsl.digest import digest, is_stale
@@ -14,7 +15,6 @@ from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import Stack, lay, shipped
 from rcm_rules.dsl.parser import parse
 from rcm_rules.dsl.printing import show
-from rcm_rules.errors import RcmError
 
 
 class Change(NamedTuple):

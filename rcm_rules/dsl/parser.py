@@ -9,12 +9,12 @@ from typing import Any
 
 from lark import UnexpectedToken
 
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.building import Word
 from rcm_rules.dsl.faults import error, with_excerpts
 from rcm_rules.dsl.grammar import MODIFIERS, OPENERS, grammar, normalize, span, tokenize
 from rcm_rules.dsl.syntax import Comment, Condition, RuleFile, condition_of, walk
 from rcm_rules.dsl.unexpected import unexpected, unfinished
-from rcm_rules.errors import Diagnostic, RcmError
 
 MAX_NESTING = 50
 _BEFORE_NAMES = ("_WHEN", "_AND", "_OR", "NOT", "_IN", "_HAS", "OPERATOR", "DISABLE", "_FROM")

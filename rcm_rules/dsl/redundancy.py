@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.errors import Diagnostic
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.digest import expand
 from rcm_rules.dsl.faults import warning
 from rcm_rules.dsl.logic import can_hold, implies
 from rcm_rules.dsl.ruleset import RuleSet
-from rcm_rules.errors import Diagnostic
 
 
 class _Meaning(NamedTuple):

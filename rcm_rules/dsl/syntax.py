@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rcm_rules.errors import Diagnostic
+from rcm_rules.core.errors import Diagnostic
 
 Verdict = Literal["more_likely", "less_likely", "always", "never"]
 Expectation = Literal["fires", "silent", "links", "apart"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rcm_rules.core.errors import Diagnostic, did_you_mean
 from rcm_rules.dsl.building import Word
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.grammar import OPENERS, keywords, spellings
-from rcm_rules.errors import Diagnostic, did_you_mean
 
 _KINDS = {"NAME": "a name", "STRING": "a quoted string", "NUMBER": "a number"}
 _PREDICATES = {"OPERATOR", "_IN", "NOT", "_HAS", "_MATCHES", "_IS"}

@@ -7,9 +7,9 @@ import json
 from pathlib import Path
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute
+from rcm_rules.core.files import writing
 from rcm_rules.dsl.strings import quote
 from rcm_rules.editor.highlighting import textmate_grammar
-from rcm_rules.files import writing
 
 _OPENING = """\
 # Attributes

@@ -7,14 +7,14 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import ServerTextPosition
 
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.grammar import span
 from rcm_rules.dsl.imports import identity
 from rcm_rules.dsl.parser import parse_leniently
-from rcm_rules.dsl.setting import Setting
 from rcm_rules.dsl.syntax import Import, RuleFile
 from rcm_rules.editor.assistance import Assistant
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.workbench.setting import Setting
 
 _KINDS = {
     "keyword": lsp.CompletionItemKind.Keyword,

@@ -10,13 +10,13 @@ from functools import reduce
 import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.columns import run_starts
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import And, Condition, Has, In, Name, Not, Or, WordList
 from rcm_rules.firing.leaves import Leaf, equated, evaluate, names_in
-from rcm_rules.pairs.columns import run_starts
-from rcm_rules.pairs.mentions import MentionTable
-from rcm_rules.pairs.relations import Join
-from rcm_rules.pairs.table import PairTable
+from rcm_rules.tables.mentions import MentionTable
+from rcm_rules.tables.pairs import PairTable
+from rcm_rules.tables.relations import Join
 
 View = PairTable | Join
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.firing.compiler import Compiler
-from rcm_rules.pairs.table import PairTable
+from rcm_rules.tables.pairs import PairTable
 
 
 @dataclass(frozen=True)

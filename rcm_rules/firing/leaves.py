@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rcm_rules.analysis.pieces import pieces
 from rcm_rules.attributes import ATTRIBUTES, Type
 from rcm_rules.attributes.mention import SIDES
+from rcm_rules.core.columns import Vocabulary
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.pieces import pieces
 from rcm_rules.dsl.syntax import (
     Compare,
     Constant,
@@ -19,9 +21,7 @@ from rcm_rules.dsl.syntax import (
     RelationIs,
     WordList,
 )
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.pairs.columns import Vocabulary
-from rcm_rules.pairs.mentions import MentionTable
+from rcm_rules.tables.mentions import MentionTable
 
 Leaf = Name | Constant | Compare | In | Has | Matches | RelationIs
 Column = Callable[[str], np.ndarray]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from rcm_rules.document import Document, Mention, Record, Relation, Span
+from rcm_rules.core.document import Document, Mention, Record, Relation, Span
 from rcm_rules.formats import xmlfile
 from rcm_rules.formats.losses import Unread
 from rcm_rules.formats.numbering import Found, in_text_order, numbered

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rcm_rules import files
-from rcm_rules.document import KINDS, Document, Mention, Record, Relation, Span
+from rcm_rules.core import files
+from rcm_rules.core.document import KINDS, Document, Mention, Record, Relation, Span
 from rcm_rules.formats.losses import Unread
 from rcm_rules.formats.numbering import Closure, Found, in_text_order, numbered
 from rcm_rules.formats.source import Result, Source

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rcm_rules import files
-from rcm_rules.document import KINDS, Record, Span
+from rcm_rules.core import files
+from rcm_rules.core.document import KINDS, Record, Span
 from rcm_rules.formats import words
 from rcm_rules.formats.brat import COREFERENCE, SUBTYPE, UNTYPED
 from rcm_rules.formats.losses import count_lost

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from rcm_rules.document import Document, Mention, Record, Span, Tokens
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.document import Document, Mention, Record, Span, Tokens
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import jsonfields as fields
 from rcm_rules.formats import words
 from rcm_rules.formats.jsonl import DOCUMENT_KEYS, OwnTokens

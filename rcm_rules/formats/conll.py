@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from rcm_rules.document import Document, Mention, Record, Tokens
+from rcm_rules.core.document import Document, Mention, Record, Tokens
 from rcm_rules.formats import brackets, words
 from rcm_rules.formats.brackets import Bracket
 from rcm_rules.formats.numbering import Found, numbered
@@ -21,7 +21,7 @@ _FLAT_PARSE = ("(TOP*", "*)", "(TOP*)")
 _WORD, _TAG, _SPEAKER, _ALL_COLUMNS = 3, 4, 9, 12
 
 
-class Layout(NamedTuple):
+class ConllLayout(NamedTuple):
     """The lines as they were read, and which of them holds each token."""
 
     id: str
@@ -78,7 +78,7 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
         Found(Mention("", tokens.start[b.first], tokens.end[b.last]), b.label, b.line)
         for b in _brackets(source, [c[-1] for c in table], [first + row for row in rows])
     ]
-    document = Document(id, text, tokens, layout=Layout(id, lines, rows, tokens), line=first)
+    document = Document(id, text, tokens, layout=ConllLayout(id, lines, rows, tokens), line=first)
     return numbered(document, found, source)
 
 
@@ -113,7 +113,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
     for record in records:
         document = record.document
         layout = document.layout
-        if not isinstance(layout, Layout):
+        if not isinstance(layout, ConllLayout):
             layout = _lay_out(document, losses)
         placed = brackets.nested(words.place(record, layout.tokens, losses), losses)
         cells = brackets.cells((p.first, p.last, str(p.entity), str(p.entity)) for p in placed)
@@ -142,7 +142,7 @@ def _cell(value: str) -> str:
     return "_".join(value.split()) or "-"
 
 
-def _lay_out(document: Document, losses: Counter[str]) -> Layout:
+def _lay_out(document: Document, losses: Counter[str]) -> ConllLayout:
     tokens = words.tokens_for(document)
     words.count_respacing(document, " ".join(map(_cell, tokens.word)), losses)
     name = _cell(document.id.lstrip("# "))
@@ -156,4 +156,4 @@ def _lay_out(document: Document, losses: Counter[str]) -> Layout:
             word = _cell(tokens.word[i])
             lines.append(f"{name}\t0\t{number}\t{word}\t{tag}\t{parse}\t-\t-\t-\t{speaker}\t*\t-")
         lines.append("")
-    return Layout(document.id, [*lines, "#end document"], rows, tokens)
+    return ConllLayout(document.id, [*lines, "#end document"], rows, tokens)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-from rcm_rules.document import Chains, Document, Mention, Record, Span
+from rcm_rules.core.document import Chains, Document, Mention, Record, Span
 from rcm_rules.formats import brackets
 from rcm_rules.formats.brackets import Bracket
-from rcm_rules.formats.conllu_words import WordReader, Words
+from rcm_rules.formats.conllu_words import ConlluWords, WordReader
 from rcm_rules.formats.numbering import Found, numbered
 from rcm_rules.formats.source import Result, Source, attempt
 
@@ -25,9 +25,9 @@ _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
 
 
 @dataclass(slots=True)
-class Layout:
+class ConlluLayout:
     lines: list[str]
-    words: Words
+    words: ConlluWords
     fields: str = FIELDS
     # The coreference as it was read, to tell a plain copy from a new response.
     chains: Chains | None = None
@@ -91,7 +91,7 @@ def _document(source: Source, first: int, lines: list[str], fields: str | None, 
     source.check("\n".join(lines), first)
     reader = WordReader(source, first, lines)
     text, entities = reader.read(), reader.entities()
-    layout = Layout(lines, reader.words, fields or FIELDS)
+    layout = ConlluLayout(lines, reader.words, fields or FIELDS)
     record = Record(Document(id, text, reader.words.tokens, layout=layout, line=first))
     if fields or entities:
         found = _mentions(source, layout, _brackets(source, first, entities))
@@ -114,7 +114,7 @@ def _brackets(source: Source, first: int, entities: list[tuple[int, str]]) -> li
     return matcher.finish()
 
 
-def _mentions(source: Source, layout: Layout, found: list[Bracket]) -> Iterator[Found]:
+def _mentions(source: Source, layout: ConlluLayout, found: list[Bracket]) -> Iterator[Found]:
     names, words = layout.fields.split("-"), layout.words
     type_at = next((names.index(name) for name in TYPE_FIELDS if name in names), None)
     head_at = names.index("head") if "head" in names else None
@@ -140,7 +140,7 @@ def _mentions(source: Source, layout: Layout, found: list[Bracket]) -> Iterator[
 
 
 def _head(
-    source: Source, words: Words, nodes: list[int], pieces: list[Bracket], head: str
+    source: Source, words: ConlluWords, nodes: list[int], pieces: list[Bracket], head: str
 ) -> Span | None:
     """`head` counts the mention's own nodes from 1. An empty node has no span."""
     left = int(head) if head.isdecimal() and len(head) < 9 else 0

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, compress, pairwise, repeat
 from operator import itemgetter, not_
 
-from rcm_rules.document import Tokens
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Tokens
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats.source import Source
 
 _COLUMNS = 10
@@ -18,7 +18,7 @@ _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
 
 @dataclass(slots=True)
-class Words:
+class ConlluWords:
     """A row is an index into the document's lines."""
 
     tokens: Tokens
@@ -48,7 +48,7 @@ class WordReader:
         self._is_word = list(map(str.isdecimal, self._cells[_ID::_COLUMNS]))
         self._ids = self._column(_ID)
         tokens = Tokens(self._column(_FORM), [], [], [])
-        self.words = Words(tokens, list(compress(self._rows, self._is_word)))
+        self.words = ConlluWords(tokens, list(compress(self._rows, self._is_word)))
 
     def _column(self, index: int) -> list[str]:
         return list(compress(self._cells[index::_COLUMNS], self._is_word))

@@ -7,10 +7,18 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import TextIO
 
-from rcm_rules.document import Document, Record, Tokens
+from rcm_rules.core.document import Document, Record, Tokens
 from rcm_rules.formats import brackets, words
-from rcm_rules.formats.conllu import FIELDS, HEADER, LINKS, NEWDOC, TYPE_FIELDS, Layout, coreference
-from rcm_rules.formats.conllu_words import Words
+from rcm_rules.formats.conllu import (
+    FIELDS,
+    HEADER,
+    LINKS,
+    NEWDOC,
+    TYPE_FIELDS,
+    ConlluLayout,
+    coreference,
+)
+from rcm_rules.formats.conllu_words import ConlluWords
 from rcm_rules.formats.losses import count_lost
 from rcm_rules.formats.words import Placed
 
@@ -28,7 +36,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
     header = None  # udapi takes one for the whole file, so the first document's holds
     for record in records:
         document, layout = record.document, record.document.layout
-        if not isinstance(layout, Layout):
+        if not isinstance(layout, ConlluLayout):
             layout = _lay_out(document, losses)
         ids = set(record.chains.entity.values()) if layout.fields.startswith("eid") else set()
         as_read = layout.chains is record.chains and layout.as_read == coreference(record)
@@ -46,7 +54,9 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
         stream.write(_headed(lines, document.id, None if document.mentions is None else fields))
 
 
-def _count_rewriting(record: Record, layout: Layout, fields: str, losses: Counter[str]) -> None:
+def _count_rewriting(
+    record: Record, layout: ConlluLayout, fields: str, losses: Counter[str]
+) -> None:
     # A response replaces the file's coreference on purpose, so nothing of that is a loss.
     if layout.chains is record.chains:
         losses.update(layout.left_behind())
@@ -66,7 +76,9 @@ def _headed(lines: list[str], id: str, fields: str | None) -> str:
     return "\n".join(lines).strip() + "\n\n"
 
 
-def _annotated(layout: Layout, placed: list[Placed], names: list[str], fields: str) -> list[str]:
+def _annotated(
+    layout: ConlluLayout, placed: list[Placed], names: list[str], fields: str
+) -> list[str]:
     nodes = sorted(layout.words.rows + layout.words.empty_rows)
     further = fields.split("-")[1:]
     cells = brackets.cells(
@@ -86,7 +98,7 @@ def _annotated(layout: Layout, placed: list[Placed], names: list[str], fields: s
 
 
 def _spans(
-    layout: Layout, nodes: list[int], item: Placed, entity: str, fields: list[str]
+    layout: ConlluLayout, nodes: list[int], item: Placed, entity: str, fields: list[str]
 ) -> Iterator[tuple[int, int, str, str]]:
     tokens, mention = layout.words.tokens, item.mention
     runs = [words.covering(tokens, *part) for part in words.parts(mention)]
@@ -119,9 +131,9 @@ def _one_line(text: str) -> str:
     return _LINE_BREAK.sub(" ", text).strip()
 
 
-def _lay_out(document: Document, losses: Counter[str]) -> Layout:
+def _lay_out(document: Document, losses: Counter[str]) -> ConlluLayout:
     tokens = words.tokens_for(document)
-    layout, text = Layout([], Words(tokens)), ""
+    layout, text = ConlluLayout([], ConlluWords(tokens)), ""
     name = re.sub(r"[\s/]+", "_", document.id)  # a slash in a sent_id starts the name of a zone
     for number, sentence in enumerate(words.sentence_ranges(tokens), 1):
         if words.starts_paragraph(tokens, document.text, sentence[0]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
 from rcm_rules.formats import clusters, dygie, fastcoref, jsonl
 from rcm_rules.formats.source import Result, Source
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from rcm_rules.document import Mention, Record, Relation, Span, Tokens
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Mention, Record, Relation, Span, Tokens
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats import clusters, words
 from rcm_rules.formats import jsonfields as fields
 from rcm_rules.formats.losses import count_lost

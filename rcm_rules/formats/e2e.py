@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
 from rcm_rules.formats import clusters, jsonfields, words
 from rcm_rules.formats.source import Result, Source
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from rcm_rules.document import Record, Span
+from rcm_rules.core.document import Record, Span
 from rcm_rules.formats import clusters, e2e, words
 from rcm_rules.formats import jsonfields as fields
 from rcm_rules.formats.source import Result, Source

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from rcm_rules.document import Document, Mention, Record, Span
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.document import Document, Mention, Record, Span
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats.numbering import Found, numbered
 from rcm_rules.formats.source import Result, Source, attempt
 
@@ -18,7 +18,7 @@ _ANSWERS = {"true": True, "false": False, "1": True, "0": False, "": None}
 _BREAKS = str.maketrans("\t\r\n", "   ")
 
 
-class Layout(NamedTuple):
+class GapLayout(NamedTuple):
     spans: dict[str, Span]  # of the pronoun and the names, even if mentions are found anew
 
 
@@ -60,7 +60,7 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
         found.append(Found(Mention(role, *span, kind=kind), _entity(source, row, role, number)))
     id = row.get("id") or source.default_id(index)
     extra = {"url": row["url"]} if row.get("url") else {}
-    record = numbered(Document(id, text, extra=extra, layout=Layout(spans), line=number), found)
+    record = numbered(Document(id, text, extra=extra, layout=GapLayout(spans), line=number), found)
     record.chains.partial = True
     return record
 
@@ -102,7 +102,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
 
 
 def _asked(document: Document) -> dict[str, Span]:
-    if isinstance(document.layout, Layout):
+    if isinstance(document.layout, GapLayout):
         return document.layout.spans
     spans = {m.id: (m.start, m.end) for m in document.mentions or () if m.id in _KINDS}
     if len(spans) < len(_KINDS):

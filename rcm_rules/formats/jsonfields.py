@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from rcm_rules.document import Record, Span, Tokens
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.document import Record, Span, Tokens
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.formats.source import Result, Source, attempt
 from rcm_rules.formats.words import guess_sentences
 

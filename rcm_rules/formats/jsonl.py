@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from rcm_rules.analysis.zeros import zero_id
-from rcm_rules.document import (
+from rcm_rules.core.document import (
     KINDS,
     Chains,
     Document,
@@ -17,7 +16,8 @@ from rcm_rules.document import (
     Record,
     Relation,
 )
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.zeros import zero_id
 from rcm_rules.formats import jsonfields as fields
 from rcm_rules.formats.losses import CONTENTS
 from rcm_rules.formats.source import Result, Source

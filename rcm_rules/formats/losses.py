@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
 
 
 def _mentions_with(field: str) -> Callable[[Record], int]:

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from rcm_rules.document import Document, Mention, Record, Span
+from rcm_rules.core.document import Document, Mention, Record, Span
 from rcm_rules.formats.numbering import Closure, Found, numbered
 from rcm_rules.formats.source import Result, Source, attempt
 

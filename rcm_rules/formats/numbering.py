@@ -6,7 +6,7 @@ Many files list mentions entity by entity, or put the entity's id in the mention
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rcm_rules.document import Chains, Document, Mention, Record, Relation
+from rcm_rules.core.document import Chains, Document, Mention, Record, Relation
 from rcm_rules.formats.source import Source
 
 

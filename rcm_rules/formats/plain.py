@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rcm_rules.document import Document, Record
+from rcm_rules.core.document import Document, Record
 from rcm_rules.formats.source import Result, Source
 
 

@@ -13,9 +13,9 @@ from hashlib import blake2b
 from itertools import filterfalse
 from pathlib import Path
 
-from rcm_rules import files
-from rcm_rules.document import Document, Record
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core import files
+from rcm_rules.core.document import Document, Record
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
 from rcm_rules.formats.source import MAX_TEXT, Result, Source, Warn
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from rcm_rules import files
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core import files
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError
 
 MAX_TEXT = 20_000_000  # characters in one document's text
 MAX_MARKUP = 200_000_000  # characters that one document takes in its file

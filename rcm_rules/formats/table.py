@@ -14,7 +14,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 
 class Format(NamedTuple):
@@ -41,7 +41,7 @@ FORMATS = {
     "gap": Format(".gap", ".gap", (".tsv",), r"\AID\tText\tPronoun\t"),
     "conll": Format(".conll", ".conll", (".conll", "_conll"), _CONLL_SIGN),
     "conllu": Format(".conllu", ".conllu_writer", (".conllu", ".conll"), _CONLLU_SIGN),
-    "knp": Format(".knp", None, (".knp",), r"\A\s*# S-ID:"),
+    "knp": Format(".knp.reader", None, (".knp",), r"\A\s*# S-ID:"),
     "gda": Format(".gda", None, (".gda", ".gda.xml"), r"<gda[\s>]"),
     "text": Format(".plain", None, (".txt", ".text", ".md")),
 }

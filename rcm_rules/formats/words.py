@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from rcm_rules.document import Document, Mention, Record, Span, Tokens
+from rcm_rules.core.document import Document, Mention, Record, Span, Tokens
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han, taken one character at a time
 _WORD = re.compile(rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f])+|\S")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from rcm_rules import files
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core import files
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
 from rcm_rules.formats.jsonl import OwnTokens
 from rcm_rules.formats.losses import CONTENTS, counted

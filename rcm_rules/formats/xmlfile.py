@@ -4,7 +4,7 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats.source import Source
 
 MAX_DEPTH = 200

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute, Type
+from rcm_rules.core.columns import among
 from rcm_rules.dsl.parser import parse_condition
 from rcm_rules.dsl.syntax import And, Compare, Condition, Constant, Name, Not, RelationIs, children
 from rcm_rules.firing.leaves import Leaf, evaluate, names_in
-from rcm_rules.mining.instances import relation_kinds
-from rcm_rules.pairs.columns import among
-from rcm_rules.pairs.table import PairTable
 from rcm_rules.study.study import Study
+from rcm_rules.study.templates import relation_kinds
+from rcm_rules.tables.pairs import PairTable
 
 _WORDS = 10  # of each open attribute, the values that the most documents use
 _DOCUMENTS = 5  # that must use a word, so that no rule is about one text

@@ -10,15 +10,16 @@ from hashlib import sha256
 
 import numpy as np
 
+from rcm_rules.core.columns import among
+from rcm_rules.core.progress import Progress
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.syntax import Compare, Condition, Constant, Name, Template, names
+from rcm_rules.engine.rescoring.fitting import Choices
 from rcm_rules.mining.atoms import Atoms
 from rcm_rules.mining.conjunctions import DAMPING, Conjunction, search
 from rcm_rules.mining.instances import slug
-from rcm_rules.mining.standards import Candidate, Judge, instance
-from rcm_rules.pairs.columns import among
-from rcm_rules.progress import Progress
-from rcm_rules.rescoring.fitting import Choices
+from rcm_rules.mining.standards import Candidate, Judge
+from rcm_rules.study.templates import instance
 
 FOLDS = 3
 CONFIRMATION = 1.5  # standard errors by which held-out documents must agree

@@ -5,23 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rcm_rules.dsl.syntax import Condition, Name, RelationIs, Template
-from rcm_rules.mining.standards import Candidate, Judge, instance
-from rcm_rules.study.study import Study
+from rcm_rules.mining.standards import Candidate, Judge
+from rcm_rules.study.templates import instance, relation_kinds
 
 MOST_TESTS = 3
-
-
-def relation_kinds(study: Study) -> Counter[tuple[str, str | None]]:
-    """How often each label occurs in each direction. A symmetric one has none."""
-    counts: Counter[tuple[str, str | None]] = Counter()
-    for pairs in study.pairs:
-        if (relations := pairs.relations) is not None:
-            strings, own = pairs.mentions.vocabulary.strings, ~relations.inherited
-            for label, role in zip(
-                relations.label[own].tolist(), relations.role[own].tolist(), strict=True
-            ):
-                counts[strings[label], None if strings[role] == "either" else strings[role]] += 1
-    return counts
 
 
 def slug(*words: str | None) -> str:

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import Rule, Template
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.engine.recipe import Recipe
+from rcm_rules.engine.rescoring.fitting import Choices, fit
+from rcm_rules.engine.rescoring.rescorer import rescored
 from rcm_rules.firing.firings import fire
 from rcm_rules.mining.corrections import Corrector
 from rcm_rules.mining.instances import instances
 from rcm_rules.mining.standards import Candidate, Judge, Rejection
-from rcm_rules.pairs.table import PairTable
-from rcm_rules.progress import Progress, silent
-from rcm_rules.recipe import Recipe
-from rcm_rules.rescoring.fitting import Choices, fit
-from rcm_rules.rescoring.rescorer import rescored
 from rcm_rules.study.study import Study
+from rcm_rules.tables.pairs import PairTable
 
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
 _MENTIONS_A_CORRECTION = 100
@@ -77,14 +77,14 @@ def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
     def under_rules(pairs: PairTable) -> np.ndarray:
         firings = fire(standing, engine.compiler, pairs)
         effects = engine.model.rescorer.effects(pairs, firings)
-        return rescored(pairs.beliefs.log_odds, firings, effects) - engine.model.threshold
+        return rescored(pairs.first_pass.log_odds, firings, effects) - engine.model.threshold
 
     log_odds = study.each(under_rules)
-    own = study.each(lambda pairs: pairs.beliefs.model_log_odds) - engine.model.threshold
+    own = study.each(lambda pairs: pairs.first_pass.model_log_odds) - engine.model.threshold
     hopeful = (log_odds > 0) | (own > _HOPELESS)
     for candidate in new:
         hopeful[candidate.rows] |= candidate.rule.positive
-    entity = study.each(lambda pairs: pairs.beliefs.entity[pairs.antecedent])
+    entity = study.each(lambda pairs: pairs.first_pass.entity[pairs.antecedent])
     choices = Choices.of(study.anaphor, entity, log_odds, np.where(hopeful, study.truth, -1))
     if engine.options.first_pass == "model":
         choices.calibrate(bias=all(batch.scored.fold is not None for batch in study.batches))

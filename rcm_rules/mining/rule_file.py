@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeGuard
 
-from rcm_rules import files
-from rcm_rules.document import Record
+from rcm_rules.core import files
+from rcm_rules.core.document import Record
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.digest import is_stale
 from rcm_rules.dsl.imports import Layer, identity
 from rcm_rules.dsl.merging import Change, merge
 from rcm_rules.dsl.parser import parse
 from rcm_rules.dsl.syntax import Import, Rule, RuleFile, Statement
+from rcm_rules.engine.engine import Engine, HasEngine
+from rcm_rules.engine.recipe import Recipe, load_recipe
 from rcm_rules.mining.miner import mine_rules
 from rcm_rules.mining.standards import Rejection
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.progress import Progress, silent
-from rcm_rules.recipe import Recipe, load_recipe
-from rcm_rules.resolver import Resolver, load
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import gather, listed, require_labels
+from rcm_rules.study.corpus import engine_of, gather, listed, require_labels
 from rcm_rules.study.judged import study_of
 from rcm_rules.study.judgments import Judgments
 from rcm_rules.study.provenance import stamped
@@ -41,7 +40,7 @@ class Report:
 def mine(
     records: Iterable[Record],
     path: str | Path,
-    resolver: Resolver | None = None,
+    resolver: HasEngine | None = None,
     *,
     recipe: str | Path | Recipe | None = None,
     responses: Iterable[Record] | None = None,
@@ -56,7 +55,7 @@ def mine(
     `judgments` take the place of the corpus's own key.
     """
     path = Path(path)
-    base = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    base = engine_of(resolver, responses)
     base = _beneath(base, path)
     standards = load_recipe(recipe or "default")
     text = files.read_text(path) if path.exists() else HEADER
@@ -94,7 +93,8 @@ def _beneath(base: Engine, path: Path) -> Engine:
     layers = [Layer(sources, {}).files for sources in base.layers]
     if not any(identity(file) == identity(path) for layer in layers for file in layer):
         return base
-    return Engine(base.model, [list(map(cleared, layer)) for layer in layers], base.options)
+    kept = [list(map(cleared, layer)) for layer in layers]
+    return Engine(base.model, kept, base.options, base.known)
 
 
 def _is_mined(statement: Statement) -> TypeGuard[Rule]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rcm_rules.dsl.digest import digest
-from rcm_rules.dsl.syntax import And, Condition, Constant, Evidence, Rule, Template
-from rcm_rules.recipe import Recipe
-from rcm_rules.rescoring.fitting import PENALTY
+from rcm_rules.dsl.syntax import Evidence, Rule
+from rcm_rules.engine.recipe import Recipe
+from rcm_rules.engine.rescoring.fitting import PENALTY
 from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.study import Study
 
@@ -29,14 +29,6 @@ class Rejection(NamedTuple):
         evidence = self.rule.evidence
         counts = f" ({evidence.correct} of {evidence.applicable})" if evidence else ""
         return f"rejected {self.rule.name}{counts}: {self.reason}"
-
-
-def instance(template: Template, name: str, *conditions: Condition) -> Rule:
-    """The template's rule that fires where all the conditions hold."""
-    parts = [p for c in conditions for p in (c.operands if isinstance(c, And) else (c,))]
-    kept = tuple(dict.fromkeys(part for part in parts if part != Constant(True)))
-    when = And(kept) if len(kept) > 1 else kept[0] if kept else Constant(True)
-    return Rule(name, when, template.verdict, origin=template.name)
 
 
 @dataclass

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from rcm_rules.analysis.zeros import zero_id
-from rcm_rules.document import Entity, Link, Mention, Reason, Record, Span
-from rcm_rules.output.entities import entities_of, group, words
-
-_LONGEST = 60  # characters of a mention quoted in a list
+from rcm_rules.core.document import Entity, Link, Mention, Reason, Record, Span
+from rcm_rules.core.terminal import shortened
+from rcm_rules.core.zeros import zero_id
+from rcm_rules.engine.naming import entities_of, group, words
 
 
 class Chain(NamedTuple):
@@ -70,10 +69,6 @@ class Display:
             _score(link.score),
             [_reason(reason) for reason in link.rules],
         )
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
 def _score(score: float | None) -> str:

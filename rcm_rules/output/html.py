@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
-from rcm_rules.document import Mention, Record, Span
+from rcm_rules.core.document import Mention, Record, Span
+from rcm_rules.core.marking import Mark, marked_html
+from rcm_rules.engine.naming import words
 from rcm_rules.output.display import Chain, Decision, Display
-from rcm_rules.output.entities import words
-from rcm_rules.output.marking import Mark, marked_html
 
 _GOLDEN_ANGLE = 137.5  # keeps the hues of neighbouring entities far apart
 

@@ -7,11 +7,11 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from rcm_rules.commands.console import printable
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
+from rcm_rules.core.marking import Mark, weave
+from rcm_rules.core.terminal import printable
+from rcm_rules.engine.naming import words
 from rcm_rules.output.display import Chain, Decision, Display
-from rcm_rules.output.entities import words
-from rcm_rules.output.marking import Mark, weave
 
 # The terminal's own palette, which its theme keeps readable.
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")

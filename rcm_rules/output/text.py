@@ -5,15 +5,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from rcm_rules.document import Document, Mention, Record, Span
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.output.english import English
-from rcm_rules.output.entities import Wording, best_wording, group
-from rcm_rules.output.marking import Mark
-from rcm_rules.output.unspaced import Chinese, Japanese
+from rcm_rules.core.document import Document, Mention, Record, Span
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.marking import Mark
+from rcm_rules.engine.naming import Wording, best_wording, group
+from rcm_rules.languages.en.rewriting import EnglishRewriter
+from rcm_rules.languages.unspaced import ChineseRewriter, JapaneseRewriter
 
 
-class Language(Protocol):
+class Rewriter(Protocol):
     def replace(self, mention: Mention, best: Wording, near: list[Mention]) -> Mark[str] | None:
         """What to write for the mention, or None. `near` is it and its neighbours in the chain."""
 
@@ -21,10 +21,10 @@ class Language(Protocol):
         """What to insert before a predicate whose subject is omitted."""
 
 
-_LANGUAGES: dict[str, Callable[[Document], Language]] = {
-    "en": English,
-    "ja": Japanese,
-    "zh": Chinese,
+_LANGUAGES: dict[str, Callable[[Document], Rewriter]] = {
+    "en": EnglishRewriter,
+    "ja": JapaneseRewriter,
+    "zh": ChineseRewriter,
 }
 # A double quotation may run unclosed to the end of its paragraph. A single mark is often an
 # apostrophe, so it must open before a word and close after one.
@@ -60,7 +60,7 @@ def _inside(spans: list[Span], place: int) -> bool:
     return before > 0 and place < spans[before - 1][1]
 
 
-def _edits(record: Record, language: Language) -> Iterator[Mark[str]]:
+def _edits(record: Record, language: Rewriter) -> Iterator[Mark[str]]:
     document, chains = record.document, record.chains
     omitted: dict[str | None, list[int]] = {}
     for (start, _), antecedent in chains.zeros.items():

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from rcm_rules.document import Document, Entity, Mention, Record
-from rcm_rules.output.entities import describe, entities_of
+from rcm_rules.core.document import Document, Entity, Mention, Record
+from rcm_rules.engine.naming import describe, entities_of
 
 
 class Triple(NamedTuple):

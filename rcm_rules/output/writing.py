@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rcm_rules import files
-from rcm_rules.commands.console import printable
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core import files
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.terminal import printable
 
 VIEWS = ("terminal", "html", "text", "triples")
 

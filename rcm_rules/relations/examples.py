@@ -8,17 +8,17 @@ from zlib import crc32
 
 import numpy as np
 
-from rcm_rules.analysis.heads import head_token, token_range
-from rcm_rules.document import Document, Mention
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.relations.types import category
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.entity_types import category
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.heads import head_token, token_range
 
 # The columns of an example: 16-bit hashes, then two bit sets of the intervening words.
 HEAD1, HEAD2, TYPE1, TYPE2, BETWEEN, FIRST_WORD, LAST_WORD, BAG = range(8)
 WIDTH = BAG + 2
 
 
-class Example(NamedTuple):
+class RelationExample(NamedTuple):
     """Two mentions in the order of their heads."""
 
     first: Mention
@@ -40,7 +40,7 @@ def _hash(word: str) -> int:
     return crc32(word.lower().encode(errors="replace")) & 0xFFFF
 
 
-def examples(document: Document, coreferent: Set[tuple[str, str]]) -> Iterator[Example]:
+def examples(document: Document, coreferent: Set[tuple[str, str]]) -> Iterator[RelationExample]:
     """Pairs in one sentence, with at most one mention between their heads, that do not corefer."""
     tokens = document.tokens
     if tokens is None:
@@ -60,7 +60,7 @@ def examples(document: Document, coreferent: Set[tuple[str, str]]) -> Iterator[E
             apart = tokens.sentence[left.head] != tokens.sentence[right.head]
             same = left.head == right.head or (left.mention.id, right.mention.id) in coreferent
             if not apart and not same:
-                yield Example(left.mention, right.mention, _features(words, left, right))
+                yield RelationExample(left.mention, right.mention, _features(words, left, right))
 
 
 def _features(words: list[int], left: _Placed, right: _Placed) -> tuple[int, ...]:

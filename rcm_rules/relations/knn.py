@@ -8,12 +8,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rcm_rules.document import Document, Mention, Relation
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.relations.examples import WIDTH, Example, examples, feature_matrix
-from rcm_rules.relations.judgements import judged_types, known_relations
+from rcm_rules.core.document import Document, Mention, Relation
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.storage import load_part, save_part
+from rcm_rules.relations.examples import WIDTH, RelationExample, examples, feature_matrix
 from rcm_rules.relations.neighbours import Index
-from rcm_rules.storage import load_part, save_part
+from rcm_rules.relations.partial_labels import judged_types, known_relations
 
 PART = "relations"
 MAX_EXAMPLES = 150_000
@@ -142,7 +142,7 @@ def _covers(types: frozenset[str] | None, one: Class) -> bool:
 
 def _labelled(
     document: Document, coreferent: Set[tuple[str, str]]
-) -> Iterator[tuple[Example, frozenset[Class], frozenset[str] | None]]:
+) -> Iterator[tuple[RelationExample, frozenset[Class], frozenset[str] | None]]:
     """Each candidate with its classes, and the types that were looked for (None for all)."""
     if document.relations is None:
         return

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import yaml
 
-from rcm_rules.document import Relation
-from rcm_rules.errors import RcmError, did_you_mean
+from rcm_rules.core.document import Relation
+from rcm_rules.core.errors import RcmError, did_you_mean
+from rcm_rules.core.resources import RULES
+from rcm_rules.core.yaml_nodes import Table, locate
 from rcm_rules.relations.ontology import Ontology, load_ontology
-from rcm_rules.relations.table import Table, locate
-from rcm_rules.resources import RULES
 
 
 class Target(NamedTuple):

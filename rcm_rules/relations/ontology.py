@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rcm_rules.errors import did_you_mean
-from rcm_rules.relations.table import Table, locate, shipped_names
-from rcm_rules.resources import RULES
+from rcm_rules.core.errors import did_you_mean
+from rcm_rules.core.resources import RULES
+from rcm_rules.core.yaml_nodes import Table, locate, shipped_names
 
 _FOLDER = RULES / "ontologies"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from typing import Protocol
 
-from rcm_rules.document import Document, Mention, Relation
+from rcm_rules.core.document import Document, Mention, Relation
 
 
 class RelationTagger(Protocol):

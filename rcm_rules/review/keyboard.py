@@ -6,8 +6,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rcm_rules.audit.wording import NO_EVIDENCE, percent, span
-from rcm_rules.commands.console import printable
-from rcm_rules.output.display import shortened
+from rcm_rules.core.terminal import printable, shortened
 from rcm_rules.review.sampling import Review
 from rcm_rules.study.passages import STYLES, Passage
 

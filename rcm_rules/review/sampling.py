@@ -7,20 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.errors import RcmError
-from rcm_rules.mining.standards import instance
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.progress import Progress, silent
-from rcm_rules.resolver import Resolver, load
+from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import gather, listed
+from rcm_rules.study.corpus import engine_of, gather, listed
 from rcm_rules.study.judged import JudgedStudy
 from rcm_rules.study.judgments import Judgments
 from rcm_rules.study.passages import Passage
 from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.selection import select
+from rcm_rules.study.templates import instance
 
 PER_RULE = 20
 
@@ -33,11 +32,13 @@ class Review:
 
     def __init__(self, study: JudgedStudy, rules: Sequence[Rule], per_rule: int) -> None:
         self._study, self._firings = study, study.fire(rules)
-        lots = study.lots
-        queues = [rows[np.argsort(lots[rows])[:per_rule]].tolist() for rows in self._firings.rows]
+        random_keys = study.random_keys
+        queues = [
+            rows[np.argsort(random_keys[rows])[:per_rule]].tolist() for rows in self._firings.rows
+        ]
         turns = [row for row in chain(*zip_longest(*queues)) if row is not None]
-        # Rules share pairs, and copies of a document share their lots.
-        waiting = {int(lots[row]): row for row in turns if not study.answered[row]}
+        # Rules share pairs, and copies of a document share their random_keys.
+        waiting = {int(random_keys[row]): row for row in turns if not study.answered[row]}
         self.questions = [Passage.of(study, row) for row in waiting.values()]
 
     def answer(self, question: Passage, answer: str) -> None:
@@ -59,7 +60,7 @@ class Review:
 def review(
     records: Iterable[Record],
     judgments: Judgments,
-    resolver: Resolver | None = None,
+    resolver: HasEngine | None = None,
     *,
     only: Sequence[str | Path] = (),
     per_rule: int = PER_RULE,
@@ -73,7 +74,7 @@ def review(
     """
     if per_rule < 1:
         raise RcmError("a review takes at least one firing of each rule")
-    engine = (resolver or load(first_pass="model" if responses is None else "given")).engine
+    engine = engine_of(resolver, responses)
     rules = _subjects(engine, only)
     batches = gather(listed(records), engine, responses, progress, cache)
     return Review(JudgedStudy(engine, batches, judgments), rules, per_rule)

@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rcm_rules.document import Document, Record, Span
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.document import Document, Record, Span
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 Shift = Callable[[Span], Span]
 

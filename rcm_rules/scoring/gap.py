@@ -1,6 +1,6 @@
 """GAP's own measure (Webster et al. 2018): two yes-or-no questions about each pronoun."""
 
-from rcm_rules.document import Record, Span
+from rcm_rules.core.document import Record, Span
 from rcm_rules.formats.gap import entity_at
 from rcm_rules.scoring.alignment import align
 from rcm_rules.scoring.metrics import Counts

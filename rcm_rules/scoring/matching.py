@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcm_rules.analysis.heads import head_token
-from rcm_rules.document import Document, Mention, Record, Span, Tokens
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.document import Document, Mention, Record, Span, Tokens
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.heads import head_token
 from rcm_rules.formats.words import parts
 from rcm_rules.scoring.alignment import Shift, align, fault, pair_documents, warning
 from rcm_rules.scoring.assignment import best_matching
@@ -16,7 +16,7 @@ MATCHES = ("exact", "head")
 
 
 @dataclass(slots=True, eq=False)
-class Scored:
+class ScoredMention:
     """A mention, with its offsets in the key's text."""
 
     mention: Mention
@@ -31,8 +31,8 @@ class Aligned(NamedTuple):
 
     key_record: Record
     response_record: Record
-    key: list[Scored]
-    response: list[Scored]
+    key: list[ScoredMention]
+    response: list[ScoredMention]
     shift: Shift
 
 
@@ -41,9 +41,9 @@ class Comparison(NamedTuple):
 
     key_record: Record
     response_record: Record
-    key: list[Scored]
-    response: list[Scored]
-    twins: dict[Scored, Scored]
+    key: list[ScoredMention]
+    response: list[ScoredMention]
+    twins: dict[ScoredMention, ScoredMention]
 
 
 def align_corpus(
@@ -99,16 +99,18 @@ def compare(
     return Comparison(gold, system, key, response, twins)
 
 
-def _in_order(item: Scored) -> Span:
+def _in_order(item: ScoredMention) -> Span:
     return item.span[0], -item.span[1]
 
 
-def _linked(items: list[Scored]) -> list[Scored]:
+def _linked(items: list[ScoredMention]) -> list[ScoredMention]:
     size = Counter(item.entity for item in items)
     return [item for item in items if item.entity is None or size[item.entity] > 1]
 
 
-def _mentions(record: Record, text: str, shift: Shift, notes: list[Diagnostic]) -> list[Scored]:
+def _mentions(
+    record: Record, text: str, shift: Shift, notes: list[Diagnostic]
+) -> list[ScoredMention]:
     """In text order, one for each span: the copy in the entity that appears first."""
     items = []
     for mention in record.document.mentions or ():
@@ -117,14 +119,16 @@ def _mentions(record: Record, text: str, shift: Shift, notes: list[Diagnostic]) 
             pieces = parts(mention) if mention.extra else ()
             extent = tuple(map(shift, pieces)) if len(pieces) > 1 else span
             head = mention.head and shift(mention.head)
-            items.append(Scored(mention, span, extent, head, record.chains.entity.get(mention.id)))
+            items.append(
+                ScoredMention(mention, span, extent, head, record.chains.entity.get(mention.id))
+            )
     items.sort(key=_in_order)
     if len({item.extent for item in items}) == len(items):
         return items
     rank: dict[Hashable, int] = {None: len(items)}
     for item in items:
         rank.setdefault(item.entity, len(rank))
-    kept: dict[Hashable, Scored] = {}
+    kept: dict[Hashable, ScoredMention] = {}
     for item in sorted(items, key=lambda item: rank[item.entity]):
         kept.setdefault(item.extent, item)
     notes.append(_repeated(record.document, [i.mention for i in items if kept[i.extent] is not i]))
@@ -150,14 +154,16 @@ def _repeated(document: Document, mentions: list[Mention]) -> Diagnostic:
 
 
 def match_mentions(
-    document: Document, key: list[Scored], response: list[Scored], match: str
-) -> dict[Scored, Scored]:
+    document: Document, key: list[ScoredMention], response: list[ScoredMention], match: str
+) -> dict[ScoredMention, ScoredMention]:
     """Equal spans match first. Of the rest, equal heads match, by greatest overlap."""
     free = {item.extent: item for item in key}
     twins = {item: free.pop(item.extent) for item in response if item.extent in free}
     if match == "exact" or not free or len(twins) == len(response):
         return twins
-    groups: dict[int, tuple[list[Scored], list[Scored]]] = defaultdict(lambda: ([], []))
+    groups: dict[int, tuple[list[ScoredMention], list[ScoredMention]]] = defaultdict(
+        lambda: ([], [])
+    )
     for item in free.values():
         groups[_head(document.tokens, item)][0].append(item)
     for item in response:
@@ -177,7 +183,7 @@ def _overlap(key: Span, response: Span) -> float:
     return both / (key[1] - key[0] + 1) + 1e-3 * both / (response[1] - response[0] + 1)
 
 
-def _head(tokens: Tokens | None, item: Scored) -> int:
+def _head(tokens: Tokens | None, item: ScoredMention) -> int:
     """Where the mention's head word ends, by the key's tree or tags if it has them."""
     span = item.head or item.span
     if tokens and (tokens.parent or tokens.upos):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from rcm_rules.analysis.heads import head_token, kind_of
-from rcm_rules.document import Record, Span
-from rcm_rules.scoring.matching import Comparison, Scored, align_corpus, compare
+from rcm_rules.core.document import Record, Span
+from rcm_rules.core.heads import head_token, kind_of
+from rcm_rules.scoring.matching import Comparison, ScoredMention, align_corpus, compare
 
 CAUSES = ("missed mention", "spurious mention", "missed link", "wrong link", "false anaphor")
 _CONTEXT = 30  # characters on each side of a mention
@@ -60,9 +60,9 @@ def _mention_mistakes(comparison: Comparison, singletons: bool) -> Iterator[Mist
 def _link_mistakes(comparison: Comparison) -> Iterator[Mistake]:
     twins, chains = comparison.twins, comparison.response_record.chains
     text = comparison.key_record.document.text
-    last_in_key: dict[Hashable, Scored] = {}
-    last_in_response: dict[Hashable, Scored] = {}
-    earlier: dict[str, Scored] = {}
+    last_in_key: dict[Hashable, ScoredMention] = {}
+    last_in_response: dict[Hashable, ScoredMention] = {}
+    earlier: dict[str, ScoredMention] = {}
     for item, twin in twins.items():
         expected, chosen = last_in_key.get(twin.entity), last_in_response.get(item.entity)
         link = chains.links.get(item.mention.id)
@@ -84,7 +84,7 @@ def _link_mistakes(comparison: Comparison) -> Iterator[Mistake]:
         )
 
 
-def _mistake(comparison: Comparison, cause: str, item: Scored, kind: str | None) -> Mistake:
+def _mistake(comparison: Comparison, cause: str, item: ScoredMention, kind: str | None) -> Mistake:
     document = comparison.key_record.document
     text, tokens, (start, end) = document.text, document.tokens, item.span
     if tokens and tokens.upos:  # the key's tags sort every response's errors alike
@@ -98,5 +98,5 @@ def _mistake(comparison: Comparison, cause: str, item: Scored, kind: str | None)
     return Mistake(cause, kind or "unknown", document.id, item.span, " ".join(context.split()))
 
 
-def _words(text: str, item: Scored | None) -> str | None:
+def _words(text: str, item: ScoredMention | None) -> str | None:
     return " ".join(text[slice(*item.span)].split()) if item else None

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.scoring.gap import count_gap
-from rcm_rules.scoring.matching import Comparison, Scored, align_corpus, compare
+from rcm_rules.scoring.matching import Comparison, ScoredMention, align_corpus, compare
 from rcm_rules.scoring.metrics import Counts, count
 from rcm_rules.scoring.zeros import count_zeros
 
@@ -135,7 +135,7 @@ def _count(comparison: Comparison) -> dict[str, Counts]:
     )
 
 
-def _entities(items: list[Scored]) -> tuple[list[int], dict[Hashable, int]]:
+def _entities(items: list[ScoredMention]) -> tuple[list[int], dict[Hashable, int]]:
     size = Counter(item.entity for item in items)
     return list(size.values()), {entity: number for number, entity in enumerate(size)}
 

@@ -3,7 +3,7 @@
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 from rcm_rules.scoring.scores import Scores, measure
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What a response would be if it kept only its surer links."""
 
-from rcm_rules.document import Chains, Record
+from rcm_rules.core.document import Chains, Record
 
 
 def keep_links(record: Record, threshold: float) -> Record:

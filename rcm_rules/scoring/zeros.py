@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Hashable
 
-from rcm_rules.document import Record, Span
+from rcm_rules.core.document import Record, Span
 from rcm_rules.scoring.matching import Aligned, match_mentions
 from rcm_rules.scoring.metrics import Counts
 

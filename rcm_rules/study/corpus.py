@@ -6,24 +6,33 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby, starmap
 
-from rcm_rules.document import Record
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.model import fingerprint
-from rcm_rules.pipeline.engine import Engine, Scored
-from rcm_rules.pipeline.preparation import batches
-from rcm_rules.progress import Progress, silent
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.progress import Progress, silent
+from rcm_rules.dsl.loading import load
+from rcm_rules.engine.engine import Engine, HasEngine
+from rcm_rules.engine.model import fingerprint
+from rcm_rules.engine.outcome import ScoredPairs
+from rcm_rules.engine.preparation import Options, batches
+from rcm_rules.languages import load_model
 from rcm_rules.scoring.alignment import pair_documents
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.keys import Key
 from rcm_rules.workers import tasks
-from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.spreading import Plan, spread
 
 
 @dataclass
 class Batch:
-    scored: Scored
+    scored: ScoredPairs
     key: Key
+
+
+def engine_of(resolver: HasEngine | None, responses: object) -> Engine:
+    """The resolver's, or the default model's. With `responses`, those are its first pass."""
+    if resolver:
+        return resolver.engine
+    return Engine(load_model(), (), Options(first_pass="model" if responses is None else "given"))
 
 
 def listed(records: Iterable[Record]) -> list[Record]:
@@ -87,9 +96,10 @@ def gather(
         return tasks.Shard([r.document for r in given or keys], [r.chains for r in given], fold)
 
     plan = Plan(min(jobs, len(folded) or 1), scheduler, cache.store if cache else None)
-    setup = Setup(engine.model, engine.options)  # without rules, so a shard outlives an edit
+    # Without rules, so that a shard outlives an edit.
+    bare = Engine(engine.model, (), engine.options, ruleset=load([]))
     gathered, done = [], 0
-    with closing(spread(tasks.score, starmap(shard_of, folded), setup, engine, plan)) as answers:
+    with closing(spread(tasks.score, starmap(shard_of, folded), bare, plan)) as answers:
         for (shard, scored), (_, keys) in zip(answers, folded, strict=True):
             shard.restore(scored.pairs.mentions.documents)
             gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))

@@ -10,16 +10,16 @@ from functools import cached_property
 
 import numpy as np
 
+from rcm_rules.core.columns import among, joined
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.pairs.columns import among, joined
-from rcm_rules.pairs.table import PairTable
-from rcm_rules.pipeline.engine import Engine
+from rcm_rules.engine.engine import Engine
 from rcm_rules.study.corpus import Batch
 from rcm_rules.study.judgments import ANSWERS, Judgments, text_digest
 from rcm_rules.study.keys import UNKNOWN
 from rcm_rules.study.reliability import Reliability, wilson
 from rcm_rules.study.study import Study
+from rcm_rules.tables.pairs import PairTable
 
 
 class JudgedStudy(Study):
@@ -28,9 +28,9 @@ class JudgedStudy(Study):
         self.judgments = judgments
 
     @cached_property
-    def lots(self) -> np.ndarray:
+    def random_keys(self) -> np.ndarray:
         """By pair, its random number."""
-        return joined([_lots_of(batch.scored.pairs) for batch in self.batches])
+        return joined([_pair_hashes(batch.scored.pairs) for batch in self.batches])
 
     @cached_property
     def truth(self) -> np.ndarray:
@@ -43,11 +43,11 @@ class JudgedStudy(Study):
     @property
     def unmatched(self) -> int:
         """How many judgments are of no candidate pair of this corpus."""
-        return len(self.judgments.answers) - len(np.unique(self.lots[self.answered]))
+        return len(self.judgments.answers) - len(np.unique(self.random_keys[self.answered]))
 
     def sample(self, rows: np.ndarray) -> np.ndarray:
-        waiting = self.lots[rows[~self.answered[rows]]]
-        return rows[self.lots[rows] < waiting.min()] if len(waiting) else rows
+        waiting = self.random_keys[rows[~self.answered[rows]]]
+        return rows[self.random_keys[rows] < waiting.min()] if len(waiting) else rows
 
     def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
         """The sample is drawn pair by pair, so even one long text gets a narrow interval."""
@@ -63,7 +63,9 @@ class JudgedStudy(Study):
             for pair, answer in self.judgments.answers.items()
             if answer in answers
         ]
-        return among(self.lots, np.sort(_lots(*np.array(cells, np.uint64).reshape(-1, 5).T)))
+        return among(
+            self.random_keys, np.sort(_hashes(*np.array(cells, np.uint64).reshape(-1, 5).T))
+        )
 
 
 def study_of(engine: Engine, batches: Sequence[Batch], judgments: Judgments | None) -> Study:
@@ -78,15 +80,15 @@ def study_of(engine: Engine, batches: Sequence[Batch], judgments: Judgments | No
     return study
 
 
-def _lots_of(pairs: PairTable) -> np.ndarray:
+def _pair_hashes(pairs: PairTable) -> np.ndarray:
     table = pairs.mentions
     digests = np.array([int(text_digest(d), 16) for d in table.documents], np.uint64)
     spans = np.array([(m.start, m.end) for m in table.mentions], np.uint64).reshape(-1, 2)
     digest = digests[table["document"][pairs.anaphor]]
-    return _lots(digest, *spans[pairs.antecedent].T, *spans[pairs.anaphor].T)
+    return _hashes(digest, *spans[pairs.antecedent].T, *spans[pairs.anaphor].T)
 
 
-def _lots(state: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+def _hashes(state: np.ndarray, *columns: np.ndarray) -> np.ndarray:
     """A 64-bit hash of each row, by the finaliser of SplitMix64."""
     for column in columns:
         state = state + column + np.uint64(0x9E3779B97F4A7C15)

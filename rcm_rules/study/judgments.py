@@ -6,14 +6,14 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from rcm_rules import files
-from rcm_rules.document import Document, Span
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core import files
+from rcm_rules.core.document import Document, Span
+from rcm_rules.core.errors import Diagnostic, RcmError
 
 ANSWERS = ("yes", "no", "skip")
 
 
-class Pair(NamedTuple):
+class JudgedPair(NamedTuple):
     digest: str  # of the document's text
     antecedent: Span
     anaphor: Span
@@ -29,7 +29,7 @@ class Judgments:
     """A file of JSON lines, in which a later answer on a pair replaces an earlier one."""
 
     path: Path
-    answers: dict[Pair, str] = field(default_factory=dict)
+    answers: dict[JudgedPair, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str | Path, *, missing_ok: bool = False) -> "Judgments":
@@ -49,7 +49,7 @@ class Judgments:
         """Save an answer at once. The document's id and the words are there for people."""
         if answer not in ANSWERS:
             raise RcmError(f"an answer is one of {', '.join(ANSWERS)}, not {answer!r}")
-        pair = Pair(text_digest(document), antecedent, anaphor)
+        pair = JudgedPair(text_digest(document), antecedent, anaphor)
         words = [document.text[start:end] for start, end in (antecedent, anaphor)]
         line = {"document": document.id, "words": words, "corefer": answer, **pair._asdict()}
         # Read afresh, so that two reviews can share a file.
@@ -59,10 +59,10 @@ class Judgments:
         self.answers[pair] = answer
 
 
-def _parsed(line: str) -> tuple[Pair, str]:
+def _parsed(line: str) -> tuple[JudgedPair, str]:
     data = json.loads(line)
     (a, b), (c, d) = data["antecedent"], data["anaphor"]
     offsets = all(type(offset) is int and 0 <= offset < 2**31 for offset in (a, b, c, d))
     if not (offsets and data["corefer"] in ANSWERS and 0 <= int(data["digest"], 16) < 2**64):
         raise ValueError(line)
-    return Pair(data["digest"], (a, b), (c, d)), data["corefer"]
+    return JudgedPair(data["digest"], (a, b), (c, d)), data["corefer"]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rcm_rules.analysis.counterparts import counterparts, head_offsets
-from rcm_rules.analysis.zeros import ZERO
-from rcm_rules.document import Document, Mention, Record
-from rcm_rules.pairs.mentions import MentionTable
-from rcm_rules.pairs.table import PairTable
+from rcm_rules.core.counterparts import counterparts, head_offsets
+from rcm_rules.core.document import Document, Mention, Record
+from rcm_rules.core.zeros import ZERO
 from rcm_rules.scoring.alignment import align
 from rcm_rules.scoring.metrics import Counts, count
 from rcm_rules.scoring.scores import in_rows
+from rcm_rules.tables.mentions import MentionTable
+from rcm_rules.tables.pairs import PairTable
 
 UNKNOWN = -1
 

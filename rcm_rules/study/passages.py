@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rcm_rules.document import Document, Span
+from rcm_rules.core.document import Document, Span
+from rcm_rules.core.marking import Mark
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.output.entities import words
-from rcm_rules.output.marking import Mark
-from rcm_rules.pairs.mentions import MentionTable
+from rcm_rules.engine.naming import words
 from rcm_rules.study.study import Study
+from rcm_rules.tables.mentions import MentionTable
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -63,8 +63,8 @@ class Passage:
         """The pair in brackets, which show without colour too, and its partners underlined."""
         from rich.text import Text
 
-        from rcm_rules.commands.console import printable
-        from rcm_rules.output.marking import weave
+        from rcm_rules.core.marking import weave
+        from rcm_rules.core.terminal import printable
 
         text, marks = self.excerpt(context)
         shown = Text()

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rcm_rules.document import Document
-from rcm_rules.files import read_text
-from rcm_rules.model import fingerprint
-from rcm_rules.pipeline.engine import Engine
+from rcm_rules.core.document import Document
+from rcm_rules.core.files import read_text
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.model import fingerprint
 
 _KEPT = 9  # the lowest fingerprints, which are a random sample of any corpus
 _DIGITS = 8

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
 
 
 def select(rules: Sequence[Rule], only: Sequence[str | Path]) -> list[Rule]:

@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from rcm_rules.attributes.entity import SCORES
+from rcm_rules.core.columns import joined
 from rcm_rules.dsl.syntax import Rule
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.first_pass.examples import kinds
+from rcm_rules.engine.outcome import Outcome
 from rcm_rules.firing.firings import Firings, fire
-from rcm_rules.first_pass.examples import kinds
-from rcm_rules.pairs.columns import joined
-from rcm_rules.pairs.table import PairTable
-from rcm_rules.pipeline.engine import Engine, Outcome
 from rcm_rules.scoring import Scores
 from rcm_rules.study.corpus import Batch
 from rcm_rules.study.reliability import Reliability, measure
+from rcm_rules.tables.pairs import PairTable
 
 
 class Study:
@@ -29,8 +30,8 @@ class Study:
 
     @cached_property
     def pairs(self) -> list[PairTable]:
-        """By batch, with the first pass's beliefs and the relations."""
-        return [self.engine.believe(batch.scored) for batch in self.batches]
+        """By batch, with the first pass's result and the relations."""
+        return [self.engine.add_relations(batch.scored) for batch in self.batches]
 
     @cached_property
     def truth(self) -> np.ndarray:

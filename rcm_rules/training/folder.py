@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from rcm_rules import files
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.storage import load_part, save_part
 from rcm_rules.dsl.loading import lay, shipped
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.syntax import Import
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.storage import load_part, save_part
 
 MINED = "mined.rcm"
 CORRECTIONS = "corrections.rcm"  # of a shipped pack that was mined in two steps

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rcm_rules.document import Document, Record
-from rcm_rules.model import Model, fingerprint
+from rcm_rules.core.document import Document, Record
+from rcm_rules.engine.model import Model, fingerprint
 from rcm_rules.relations.mapping import LabelMapping, load_mapping
 from rcm_rules.relations.ontology import Ontology, load_ontology, shipped_ontologies
 

@@ -8,31 +8,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rcm_rules.analysis.language import Language
 from rcm_rules.attributes import omission
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.plurals import counted
+from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.loading import shipped as shipped_rules
 from rcm_rules.dsl.parser import parse
-from rcm_rules.errors import RcmError
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.first_pass.examples import Examples
+from rcm_rules.engine.first_pass.features import Features
+from rcm_rules.engine.first_pass.models import MODELS, save_first_pass
+from rcm_rules.engine.first_pass.ranker import Ranker
+from rcm_rules.engine.model import Model, fingerprint
+from rcm_rules.engine.outcome import ScoredPairs
+from rcm_rules.engine.preparation import Options, prepare
+from rcm_rules.engine.recipe import Recipe, load_recipe
+from rcm_rules.engine.rescoring.paper import PaperRescorer
 from rcm_rules.firing.firings import fire
-from rcm_rules.first_pass.examples import Examples
-from rcm_rules.first_pass.features import Features
-from rcm_rules.first_pass.models import MODELS, save_first_pass
-from rcm_rules.first_pass.ranker import Ranker
+from rcm_rules.languages import DEFAULT, load_language
 from rcm_rules.mining.miner import choices_of, mine_rules
 from rcm_rules.mining.rule_file import HEADER, write_rules
 from rcm_rules.mining.standards import Judge
-from rcm_rules.model import Model, fingerprint
-from rcm_rules.pairs.table import PairTable
-from rcm_rules.pipeline.engine import Engine, Scored
-from rcm_rules.pipeline.preparation import Options, prepare
-from rcm_rules.plurals import counted
-from rcm_rules.progress import Progress, silent
-from rcm_rules.recipe import Recipe, load_recipe
-from rcm_rules.rescoring.paper import PaperRescorer
 from rcm_rules.study.corpus import Batch, by_fold, listed, require_labels
 from rcm_rules.study.keys import Key
 from rcm_rules.study.study import Study
+from rcm_rules.tables.pairs import PairTable
 from rcm_rules.training import taggers
 from rcm_rules.training.folder import MINED, copy_rules, model_folder
 from rcm_rules.training.tuning import best_threshold, disabling, harmful_heuristics
@@ -60,7 +63,7 @@ class Summary:
         return text + (f"; disabled {', '.join(self.disabled)}" if self.disabled else "")
 
 
-class Lesson(NamedTuple):
+class TrainingBatch(NamedTuple):
     fold: int | None
     pairs: PairTable
     key: Key
@@ -72,7 +75,7 @@ def train(
     output: str | Path,
     *,
     recipe: str | Path | Recipe | None = None,
-    lang: str = "en",
+    lang: str | Language = DEFAULT,
     rules: Sequence[str | Path] = (),
     start: Model | None = None,
     further: Iterable[Record] = (),
@@ -87,18 +90,22 @@ def train(
     recipe = load_recipe(recipe or "default")
     if start and not start.recipe.first_pass == recipe.first_pass == "ranker":
         raise RcmError("only a ranker can start from another model, which must be a ranker too")
+    language = lang if isinstance(lang, Language) else load_language(lang)
+    if start and start.lang == lang:
+        language = start.language  # its weights suit its own analyser
     own = [Path(path) for path in rules]
-    spared = {name for name, layer in load([shipped_rules(lang), own]).layer.items() if layer}
+    layers = load([shipped_rules(language.code), own]).layer
+    spared = {name for name, layer in layers.items() if layer}
     corpus = listed(records)
     require_labels(corpus)
     others = listed(more) if (more := list(further)) else []
     with model_folder(Path(output)) as folder:
-        copy_rules(folder, lang, own)
-        model = Model(folder, lang, recipe, parts=["rules"], seen=_folds(corpus, recipe))
+        copy_rules(folder, language.code, own)
+        model = Model(folder, language, recipe, parts=["rules"], seen=_folds(corpus, recipe))
         model.seen = {**(_folds(others, recipe) if others else {}), **model.seen}
-        lessons = list(_lessons(model, corpus, progress))
-        lessons += _further_lessons(model, others, progress)
-        batches = _train_first_pass(model, lessons, start, progress)
+        training = list(_batches(model, corpus, progress))
+        training += _further_batches(model, others, progress)
+        batches = _train_first_pass(model, training, start, progress)
         if recipe.search == "tournament":
             _train_tournament(model, batches)
         mentions = sum(len(record.document.mentions or ()) for record in corpus)
@@ -118,7 +125,7 @@ def _folds(corpus: Sequence[Record], recipe: Recipe) -> dict[str, int]:
     return {text: place % recipe.folds for place, text in enumerate(texts)}
 
 
-def _lessons(model: Model, corpus: Sequence[Record], progress: Progress) -> Iterator[Lesson]:
+def _batches(model: Model, corpus: Sequence[Record], progress: Progress) -> Iterator[TrainingBatch]:
     """The corpus as pairs. On the way it trains the parts that need only its analysis."""
     groups = list(by_fold(corpus, model.seen))
     analysed = []
@@ -137,17 +144,17 @@ def _lessons(model: Model, corpus: Sequence[Record], progress: Progress) -> Iter
             pairs = _found_pairs(engine, records) if found else engine.candidates(prepared)
             # The rules are for what the model will meet: found mentions, if it learns from any.
             studied = found == ("found" in model.recipe.train_on)
-            yield Lesson(fold, pairs, Key.of(pairs.mentions, records, not found), studied)
+            yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, not found), studied)
         progress("pairing mentions", done, len(groups))
 
 
-def _further_lessons(
+def _further_batches(
     model: Model, corpus: Sequence[Record], progress: Progress
-) -> Iterator[Lesson]:
+) -> Iterator[TrainingBatch]:
     engine, done = Engine(replace(model)), 0
     for fold, records in by_fold(corpus, model.seen):
         pairs = _found_pairs(engine, records)
-        yield Lesson(fold, pairs, Key.of(pairs.mentions, records, False), False)
+        yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, False), False)
         progress("analysing further texts", done := done + len(records), len(corpus))
 
 
@@ -162,32 +169,32 @@ def unseen_attributes(model: Model) -> list[str]:
 
 
 def _train_tournament(model: Model, batches: Sequence[Batch]) -> None:
-    from rcm_rules.search.tournament_training import Contest, train_tournament
+    from rcm_rules.engine.search.tournament_training import TournamentBatch, train_tournament
 
-    contests = [
-        Contest(b.scored.pairs, b.key.truth(b.scored.pairs), b.scored.model_log_odds)
+    scored = [
+        TournamentBatch(b.scored.pairs, b.key.truth(b.scored.pairs), b.scored.model_log_odds)
         for b in batches
     ]
-    train_tournament(contests, unseen_attributes(model)).save(model.folder)
+    train_tournament(scored, unseen_attributes(model)).save(model.folder)
     model.parts.append("tournament")
 
 
 def _train_first_pass(
-    model: Model, lessons: Sequence[Lesson], start: Model | None, progress: Progress
+    model: Model, training: Sequence[TrainingBatch], start: Model | None, progress: Progress
 ) -> list[Batch]:
     """Save a first pass without each fold and one with all. Returns the out-of-fold scores."""
-    recipe, tables = model.recipe, [lesson.pairs.mentions for lesson in lessons]
+    recipe, tables = model.recipe, [batch.pairs.mentions for batch in training]
     features = Features.fit(tables, unseen_attributes(model))
     learn = MODELS[recipe.first_pass].train
     if start and isinstance(earlier := start.first_pass, Ranker):
-        if same_language := start.lang == model.lang:
+        if same_language := start.language.folder == model.language.folder:
             features = features.with_words_of(earlier.features)
         learn = partial(learn, start=earlier.carried_to(features, same_language))
-    truths = [lesson.key.truth(lesson.pairs) for lesson in lessons]
-    examples = Examples.of(features, [lesson.pairs for lesson in lessons], truths)
+    truths = [batch.key.truth(batch.pairs) for batch in training]
+    examples = Examples.of(features, [batch.pairs for batch in training], truths)
     if len(set(examples.corefer.tolist())) < 2:
         raise RcmError("the corpus has only one class among the pairs that are near enough to link")
-    fold_of = np.repeat([lesson.fold or 0 for lesson in lessons], [len(table) for table in tables])
+    fold_of = np.repeat([batch.fold or 0 for batch in training], [len(table) for table in tables])
     taught = np.diff(examples.edges) > 0
     folds = sorted(set(model.seen.values()))
     batches = []
@@ -199,9 +206,9 @@ def _train_first_pass(
         folder.mkdir(parents=True, exist_ok=True)
         save_first_pass(folder, recipe.first_pass, first_pass)
         batches += [
-            Batch(Scored(lesson.pairs, first_pass.score(lesson.pairs), None, fold), lesson.key)
-            for lesson in lessons
-            if lesson.fold == fold and lesson.studied
+            Batch(ScoredPairs(batch.pairs, first_pass.score(batch.pairs), None, fold), batch.key)
+            for batch in training
+            if batch.fold == fold and batch.studied
         ]
     return batches
 
@@ -224,4 +231,4 @@ def fit_rules(
         PaperRescorer.train(study.pairs, firings, choices).save(model.folder)
         model.parts.append("rescorer")
     write_rules(text, path, mined, base)
-    return len(mined), harmful, study.scores(pairs.beliefs.entity for pairs in study.pairs).conll
+    return len(mined), harmful, study.scores(pairs.first_pass.entity for pairs in study.pairs).conll

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from rcm_rules.dsl.parser import parse
-from rcm_rules.pipeline.engine import Engine
+from rcm_rules.engine.engine import Engine
 from rcm_rules.study.corpus import Batch
 from rcm_rules.study.study import Study
 
@@ -15,7 +15,7 @@ _MARGIN = 0.0003  # of CoNLL F1: a smaller difference is noise
 
 
 def _first_pass_score(engine: Engine, batches: Sequence[Batch]) -> float:
-    entities = (engine.first_pass(batch.scored).beliefs.entity for batch in batches)
+    entities = (engine.first_pass(batch.scored).first_pass.entity for batch in batches)
     return Study(engine, batches).scores(entities).conll
 
 

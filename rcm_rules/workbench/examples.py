@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from rcm_rules.analysis.counterparts import counterparts, head_offsets
-from rcm_rules.document import Document, Mention, Span
+from rcm_rules.core.counterparts import counterparts, head_offsets
+from rcm_rules.core.document import Document, Mention, Span
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.imports import Layer
 from rcm_rules.dsl.syntax import Example, Rule, Template
-from rcm_rules.errors import RcmError
-from rcm_rules.resolver import Resolver
-from rcm_rules.resources import RULES
+from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.workbench.explainer import Explainer, rules_named
 from rcm_rules.workbench.explanation import Pair
 from rcm_rules.workbench.rendering import facts
@@ -35,7 +35,7 @@ class Trial:
         return self.status in ("passed", "known_gap")
 
 
-def run_examples(resolver: Resolver, files: Sequence[Path] | None = None) -> list[Trial]:
+def run_examples(resolver: HasEngine, files: Sequence[Path] | None = None) -> list[Trial]:
     """Try the examples of the rules in force: all, or those in `files` and what they import."""
     ruleset = resolver.engine.ruleset
     owners: list[Rule | Template] = [*ruleset.templates.values(), *ruleset.rules.values()]
@@ -48,7 +48,7 @@ def run_examples(resolver: Resolver, files: Sequence[Path] | None = None) -> lis
         common = _definitions(sorted((RULES / "common").glob("*.rcm")))
         english = {example for owner in common for example in owner.examples}
         cases = [(owner, example) for owner, example in cases if example not in english]
-    return [_trial(resolver, owner, example) for owner, example in cases]
+    return [_trial(resolver.engine, owner, example) for owner, example in cases]
 
 
 def _definitions(files: Sequence[Path]) -> set[Rule | Template]:
@@ -77,10 +77,10 @@ def unmark(example: Example) -> tuple[str, list[tuple[Span, bool]]]:
     return text, marks
 
 
-def _trial(resolver: Resolver, owner: Rule | Template, example: Example) -> Trial:
+def _trial(engine: Engine, owner: Rule | Template, example: Example) -> Trial:
     text, marks = unmark(example)
     path, line, _ = example.place or (None, None, None)
-    explainer = resolver.explainer(Document("example", text, path=path, line=line))
+    explainer = Explainer(engine, Document("example", text, path=path, line=line))
     rows = [_row(explainer, *mark) for mark in marks]
     found = sorted({row for row in rows if row is not None})
     if None in rows:

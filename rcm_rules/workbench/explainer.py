@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from rcm_rules.document import Record
+from rcm_rules.core.columns import pack
+from rcm_rules.core.document import Chains, Document
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.odds import probability
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
-from rcm_rules.pairs.columns import pack
-from rcm_rules.pairs.odds import probability
-from rcm_rules.pairs.table import PairTable
-from rcm_rules.pipeline.engine import Engine, Outcome
-from rcm_rules.search.verdicts import Ruling
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.search.verdicts import Ruling
+from rcm_rules.tables.pairs import PairTable
 from rcm_rules.workbench.explanation import Explanation, Fate, Firing, Miss, Pair, Phrase
 from rcm_rules.workbench.tracing import trace
 
@@ -38,7 +38,9 @@ def rules_named(engine: Engine, names: Sequence[str]) -> list[Rule]:
 class Explainer:
     """For the outcome of one document. Mentions are rows of its mention table."""
 
-    def __init__(self, engine: Engine, outcome: Outcome, result: Record) -> None:
+    def __init__(self, engine: Engine, document: Document, given: Sequence[Chains] = ()) -> None:
+        outcome = engine.run([document], given)
+        [result] = engine.records(outcome, [document], given)
         self.engine, self.outcome, self.result = engine, outcome, result
         self.pairs, self.links = outcome.pairs, outcome.links
         self.phrases = [
@@ -70,7 +72,7 @@ class Explainer:
         rows = np.arange(*self.pairs.edges[anaphor : anaphor + 2])[::-1]
         ranked = self.pairs.antecedent[rows[np.argsort(-self.outcome.log_odds[rows], stable=True)]]
         shown = [self.links.antecedent[anaphor], *ranked[:top]]
-        shown.append(self.pairs.beliefs.antecedent[anaphor])
+        shown.append(self.pairs.first_pass.antecedent[anaphor])
         for rule in asked:
             fired = self.engine.compiler(rule.when).pairs(self.pairs)
             shown.extend(self.pairs.antecedent[np.intersect1d(rows, fired)][::-1][:top])
@@ -87,7 +89,7 @@ class Explainer:
         fate, reason = self._fate(anaphor, antecedent, row)
         before = after = first = final = None
         if row is not None:
-            odds = float(self.pairs.beliefs.log_odds[row]), float(self.outcome.log_odds[row])
+            odds = float(self.pairs.first_pass.log_odds[row]), float(self.outcome.log_odds[row])
             first, final = map(_score, odds)
             before, after = (round(value, _DIGITS) for value in odds)
         if fate == "banned":

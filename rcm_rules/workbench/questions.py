@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rcm_rules.document import Mention, Span
-from rcm_rules.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.core.document import Mention, Span
+from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.workbench.explainer import Explainer, rules_named
 from rcm_rules.workbench.explanation import Explanation, Phrase
 

@@ -10,8 +10,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from rcm_rules.commands.console import printable
-from rcm_rules.output.display import shortened
+from rcm_rules.core.terminal import printable, shortened
 from rcm_rules.workbench.explanation import Explanation, Firing, Pair, Phrase
 from rcm_rules.workbench.tracing import Values
 

@@ -3,10 +3,11 @@
 import os
 from pathlib import Path
 
-from rcm_rules import files
+from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl.loading import shipped
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.resources import LANGUAGES, RULES
+from rcm_rules.languages import entry
 
 _RULES = """\
 # Your rules. They are laid over the shipped ones by `--rules rules.rcm`.
@@ -49,8 +50,7 @@ _SAMPLES = {
 
 def init(folder: str | Path, lang: str = "en") -> dict[Path, bool]:
     """Make the files that the folder lacks. For each file, whether it was written."""
-    if lang not in LANGUAGES:
-        raise RcmError(f'there is no language "{lang}"; choose from {", ".join(LANGUAGES)}')
+    entry(lang)
     contents = {Path(folder) / name: text for name, text in _contents(lang).items()}
     for parent in sorted({parent for path in contents for parent in path.parents}):
         if os.path.lexists(parent) and not parent.is_dir():

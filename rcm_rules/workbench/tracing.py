@@ -15,8 +15,8 @@ from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.syntax import And, Condition, Name, Not, Or, names
 from rcm_rules.firing.compiler import Compiler, View
 from rcm_rules.firing.leaves import value_of
-from rcm_rules.pairs.relations import Join
-from rcm_rules.pairs.table import PairTable
+from rcm_rules.tables.pairs import PairTable
+from rcm_rules.tables.relations import Join
 
 Values = dict[str, str | float | bool]
 

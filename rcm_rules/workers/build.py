@@ -8,11 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rcm_rules.errors import Diagnostic
-from rcm_rules.resources import DATA, MODELS
-
-# Packages that bring a part of a language's analyser.
-_ANALYSERS = {"ja": ("ginza-", "ja_ginza-", "sudachi"), "zh": ("opencc-", "rjieba-")}
+from rcm_rules.core.errors import Diagnostic
+from rcm_rules.core.resources import DATA, MODELS
+from rcm_rules.languages import LANGUAGES
 
 
 class Build(NamedTuple):
@@ -39,7 +37,7 @@ class Build(NamedTuple):
 @cache
 def build(lang: str) -> Build:
     foreign = {path for path in MODELS.iterdir() if not path.name.startswith(lang)}
-    packages = [name for name in installed() if name.startswith(_ANALYSERS.get(lang, ()))]
+    packages = [name for name in installed() if name.startswith(LANGUAGES[lang].packages)]
     return Build(lang, content(DATA.parent, {MODELS}), content(MODELS, foreign), tuple(packages))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
 
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.workers.build import Build, build
 from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost, answer_on_dask
 

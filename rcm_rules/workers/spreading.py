@@ -9,9 +9,9 @@ from functools import cached_property
 from pickle import PicklingError
 from typing import Generic, Protocol, TypeVar
 
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.study import packing
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.engine.engine import Engine
+from rcm_rules.workers import packing
 from rcm_rules.workers.build import build
 from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.store import Store
@@ -23,7 +23,7 @@ _AHEAD = 4  # shards read for each worker, so that one long document does not id
 _CHECK_SECONDS = 5  # between looks at whether a cluster still has workers
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     def size(self) -> int: ...
     def submit(self, job: Envelope) -> Future[Answer]: ...
     def close(self) -> None: ...
@@ -41,34 +41,35 @@ class Plan:
         if self.jobs < 1:
             raise RcmError(f"the number of jobs is at least 1, not {self.jobs}")
 
-    def crew(self, setup: Setup) -> Crew | None:
+    def pool(self, setup: Setup) -> Pool | None:
         if self.scheduler is not None:
             from rcm_rules.workers.cluster import Cluster
 
-            ours = build(setup.model.lang)
+            ours = build(setup.lang)
             return Cluster(Worker(setup.for_cluster(), ours), self.scheduler, ours)
         if self.jobs == 1:
             return None
         from rcm_rules.workers.processes import Processes
 
         # If rcm is upgraded under a running program, new work must not be kept as the old one's.
-        expected = build(setup.model.lang) if self.store else None
-        return Processes(Worker(setup.for_processes(), expected), self.jobs)
+        expected = build(setup.lang) if self.store else None
+        return Processes(Worker(setup, expected), self.jobs)
 
 
 def spread(
-    task: Task[T], shards: Iterable[Shard], setup: Setup, engine: Engine, plan: Plan
+    task: Task[T], shards: Iterable[Shard], engine: Engine, plan: Plan
 ) -> Generator[tuple[Shard, T], None, None]:
-    """Each shard with its value, in order. `engine` is the one that the setup describes."""
-    crew = plan.crew(setup)
-    with closing(crew) if crew else nullcontext():
-        run = _Run(task, setup, engine, crew, plan.store)
+    """Each shard with its value, in order."""
+    setup = Setup.of(engine)
+    pool = plan.pool(setup)
+    with closing(pool) if pool else nullcontext():
+        run = _Run(task, setup, engine, pool, plan.store)
         for shard in _or_fault(shards):
             if isinstance(shard, RcmError):
                 yield from run.drain(0)  # one job would have finished all that came before
                 raise shard
             run.add(shard)
-            yield from run.drain(_AHEAD * crew.size() if crew else 0)
+            yield from run.drain(_AHEAD * pool.size() if pool else 0)
         yield from run.drain(0)
 
 
@@ -81,9 +82,9 @@ def _or_fault(shards: Iterable[Shard]) -> Iterator[Shard | RcmError]:
 
 class _Run(Generic[T]):
     def __init__(
-        self, task: Task[T], setup: Setup, engine: Engine, crew: Crew | None, store: Store | None
+        self, task: Task[T], setup: Setup, engine: Engine, pool: Pool | None, store: Store | None
     ) -> None:
-        self._task, self._setup, self._crew, self._store = task, setup, crew, store
+        self._task, self._setup, self._pool, self._store = task, setup, pool, store
         self._given_engine, self._digest = engine, setup.digest() if store else ""
         self._waiting: deque[tuple[Shard, Answer | Future[Answer]]] = deque()
         self._unkept: dict[Future[Answer], str] = {}  # the keys of those that are out
@@ -93,10 +94,10 @@ class _Run(Generic[T]):
         answer: Answer | Future[Answer]
         if self._store and (packed := self._store.get(key)):
             answer = Answer(packed=packed)
-        elif self._crew and (job := self._job(shard)):
-            self._unkept[answer := self._crew.submit(job)] = key
+        elif self._pool and (job := self._job(shard)):
+            self._unkept[answer := self._pool.submit(job)] = key
         else:
-            answer = Answer(self._task(self._engine, self._setup.known, shard))
+            answer = Answer(self._task(self._engine, shard))
             if self._store:
                 self._keep(key, Answer.of(answer.value))
         self._waiting.append((shard, answer))
@@ -109,8 +110,8 @@ class _Run(Generic[T]):
             while isinstance(answer, Future) and answer in self._unkept:
                 if len(self._waiting) <= ahead:
                     return
-                if not self._collect(_CHECK_SECONDS) and self._crew:
-                    self._crew.size()
+                if not self._collect(_CHECK_SECONDS) and self._pool:
+                    self._pool.size()
             self._waiting.popleft()
             value, packed, error = _outcome(answer, shard) if isinstance(answer, Future) else answer
             if error:

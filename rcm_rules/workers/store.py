@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.errors import Diagnostic, RcmError
 
 _SEAL = hashlib.sha256().digest_size
 

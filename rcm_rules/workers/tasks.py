@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from io import StringIO
 from typing import TypeVar
 
-from rcm_rules.document import Chains, Document
+from rcm_rules.core.document import Chains, Document, Record
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.outcome import ScoredPairs
+from rcm_rules.engine.results import without_singletons
 from rcm_rules.formats import jsonl
-from rcm_rules.output.known import KnownEntities
-from rcm_rules.pipeline.engine import Engine, Outcome, Scored
-from rcm_rules.pipeline.results import records
-from rcm_rules.result import Result
 
 T = TypeVar("T")
 
@@ -42,34 +41,23 @@ class Shard:
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-Task = Callable[[Engine, KnownEntities | None, Shard], T]
+Task = Callable[[Engine, Shard], T]
 
 
-def score(engine: Engine, known: KnownEntities | None, shard: Shard) -> Scored:
+def score(engine: Engine, shard: Shard) -> ScoredPairs:
     return engine.score(shard.documents, shard.given, shard.fold)
 
 
-def resolve(engine: Engine, known: KnownEntities | None, shard: Shard) -> list[Result]:
-    results = results_of(outcome_of(engine, shard), engine, known, shard)
-    return results if shard.singletons else [result.without_singletons() for result in results]
+def resolve(engine: Engine, shard: Shard) -> list[Record]:
+    records = engine.resolve(shard.documents, shard.given)
+    return records if shard.singletons else list(map(without_singletons, records))
 
 
-def json_lines(engine: Engine, known: KnownEntities | None, shard: Shard) -> str:
+def json_lines(engine: Engine, shard: Shard) -> str:
     """Text is far cheaper than records to send, keep and write, so one process can serve many."""
     stream = StringIO()
-    jsonl.write(resolve(engine, known, shard), stream, Counter())
+    jsonl.write(resolve(engine, shard), stream, Counter())
     return stream.getvalue()
-
-
-def outcome_of(engine: Engine, shard: Shard) -> Outcome:
-    return engine.decide(engine.believe(score(engine, None, shard)))
-
-
-def results_of(
-    outcome: Outcome, engine: Engine, known: KnownEntities | None, shard: Shard
-) -> list[Result]:
-    done = records(outcome, shard.documents, engine.options, known, shard.given)
-    return [Result(record.document, record.chains, engine.model.lang) for record in done]
 
 
 def _own_tokens(document: Document) -> bool:

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rcm_rules.errors import Diagnostic, RcmError
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.workers.build import Build, build
 
 if TYPE_CHECKING:
-    from rcm_rules.pipeline.engine import Engine
+    from rcm_rules.engine.engine import Engine
     from rcm_rules.workers.setup import Setup
 
 _TURN = Lock()  # the threads of a Dask worker share one analyser
@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 
     @classmethod
     def of(cls, value: Any) -> "Answer":
-        from rcm_rules.study import packing
+        from rcm_rules.workers import packing
 
         try:
             return cls(packed=packing.dumps(value))
@@ -67,9 +67,9 @@ class Worker:
         """`job` holds a task and a shard. A model that travelled is kept under `temporary`."""
         with _TURN:
             try:
-                setup, engine = self._opened = self._opened or self._open(temporary)
+                _, engine = self._opened = self._opened or self._open(temporary)
                 task, shard = job.open()
-                return Answer.of(task(engine, setup.known, shard))
+                return Answer.of(task(engine, shard))
             except RcmError as error:
                 return Answer(error=RcmError(*map(self._as_at_home, error.diagnostics)))
 
@@ -89,7 +89,7 @@ class Worker:
         """A fault in the model names the user's own file, not the copy."""
         if not (self._opened and self._scratch and fault.path):
             return fault
-        home = str(self._opened[0].model.folder)
+        home = str(self._opened[0].folder)
         return replace(fault, path=fault.path.replace(self._scratch.name, home))
 
 

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from rcm_rules.analysis.en.analyser import EnglishAnalyser
-from rcm_rules.analysis.en.parser import trees
-from rcm_rules.analysis.en.sentences import LONGEST_SENTENCE
-from rcm_rules.analysis.heads import head_token
-from rcm_rules.document import KINDS, Document, Mention
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import KINDS, Document, Mention
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.heads import head_token
 from rcm_rules.formats import read
 from rcm_rules.formats.words import joined, sentence_ranges
+from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.languages.en.parser import trees
+from rcm_rules.languages.en.sentences import LONGEST_SENTENCE
 
 ANALYSER = EnglishAnalyser()
 NEWS = (

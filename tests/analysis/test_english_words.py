@@ -5,9 +5,9 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcm_rules.analysis.en.lemmas import Lemmatiser
-from rcm_rules.analysis.en.sentences import Gap, gaps_before
-from rcm_rules.analysis.en.tokeniser import tokenise
+from rcm_rules.languages.en.lemmas import Lemmatiser
+from rcm_rules.languages.en.sentences import Gap, gaps_before
+from rcm_rules.languages.en.tokeniser import tokenise
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcm_rules.analysis.en.analyser import EnglishAnalyser
 from rcm_rules.analysis.nymble import FrontEnd, embedded, states
 from rcm_rules.analysis.nymble.postprocessing import mend
 from rcm_rules.analysis.nymble.words import Chunk
-from rcm_rules.document import Document, Mention
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats.words import joined
+from rcm_rules.languages.en.analyser import EnglishAnalyser
 
 TAGS = {"说": "VERB", "在": "ADP", "。": "PUNCT", "他": "PRON", "记者": "NOUN", "工作": "VERB"}
 

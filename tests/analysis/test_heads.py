@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcm_rules.analysis.heads import head_token, token_range, with_heads
-from rcm_rules.document import Document, Mention
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.heads import head_token, token_range, with_heads
 from rcm_rules.formats.words import joined
 
 

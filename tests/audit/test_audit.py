@@ -8,8 +8,8 @@ from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, rules, wr
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit
+from rcm_rules.engine import preparation
 from rcm_rules.mining import mine
-from rcm_rules.pipeline import preparation
 from rcm_rules.scoring import score
 
 LATE = 'rule late:\n    when anaphor.head in ["ferry", "bus"]\n    then less_likely\n'

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 from rcm_rules import load
 from rcm_rules.audit import audit, render
-from rcm_rules.document import Mention
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.resources import MODELS
-from rcm_rules.study import packing
+from rcm_rules.core.document import Mention
+from rcm_rules.core.resources import MODELS
+from rcm_rules.engine.engine import Engine
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import gather
-from rcm_rules.workers import build, setup
+from rcm_rules.workers import build, packing, setup
 
 
 @pytest.fixture

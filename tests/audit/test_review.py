@@ -6,7 +6,7 @@ from harbours import FERRY, harbour, line, news, rules
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit
-from rcm_rules.document import Record
+from rcm_rules.core.document import Record
 from rcm_rules.formats import jsonl
 from rcm_rules.mining import mine
 from rcm_rules.review import Judgments, review

@@ -1,7 +1,7 @@
 import pytest
 
 import rcm_rules
-from rcm_rules.analysis.language import load_language
+from rcm_rules.languages import load_language
 
 
 @pytest.fixture(scope="session", autouse=True)

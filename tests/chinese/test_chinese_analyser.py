@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcm_rules.analysis.zh import words
-from rcm_rules.analysis.zh.vocabulary import is_transliterated
-from rcm_rules.analysis.zh.words import fold, segment
-from rcm_rules.document import Document, Mention, Tokens
-from rcm_rules.errors import RcmError
-from rcm_rules.pairs.mentions import in_text_order
+from rcm_rules.core.document import Document, Mention, Tokens
+from rcm_rules.core.errors import RcmError
+from rcm_rules.languages.zh import words
+from rcm_rules.languages.zh.vocabulary import is_transliterated
+from rcm_rules.languages.zh.words import fold, segment
+from rcm_rules.tables.mentions import in_text_order
 
 
 def analysed(chinese, text, **given):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import rcm_rules
-from rcm_rules.document import Document
-from rcm_rules.relations.zh import embedded_knn
+from rcm_rules.core.document import Document
+from rcm_rules.languages.zh.relations import embedded_knn
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RULE_CASES = EXAMPLES / "zh-rules.jsonl"
@@ -105,7 +105,7 @@ def test_a_text_with_no_mentions(resolve, text):
 def test_train_mine_and_audit_on_a_chinese_corpus(rcm, tmp_path, monkeypatch, recipe):
     monkeypatch.syspath_prepend(EXAMPLES.parent)
     from rcm_rules.formats.jsonl import to_dict
-    from training.zh.corpora import chains
+    from rebuild.zh.corpora import chains
 
     corpus, model = tmp_path / "corpus.jsonl", tmp_path / "model"
     corpus.write_text("".join(json.dumps(to_dict(r)) + "\n" for r in chains("training")[:8]))

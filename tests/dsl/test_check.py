@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.logic import can_hold
 from rcm_rules.dsl.printing import show
-from rcm_rules.model import Model
-from rcm_rules.recipe import load_recipe
-from rcm_rules.resources import RULES
+from rcm_rules.engine.model import Model
+from rcm_rules.engine.recipe import load_recipe
+from rcm_rules.languages import load_language
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_mined_rules_may_overlap_but_not_repeat(findings):
 
 def test_a_models_rules_stand_in_for_the_shipped_ones(findings, write):
     rules = write("test its_own = agree", "model/rules/tests.rcm")
-    Model(rules.parents[1], "en", load_recipe(), parts=["rules"]).save()
+    Model(rules.parents[1], load_language("en"), load_recipe(), parts=["rules"]).save()
     text = "rule r: when its_own\nand head_match then never"
     assert findings(text) == [(1, "unknown-name")]
     assert findings(text, "--model", "model") == [(2, "unknown-name")]

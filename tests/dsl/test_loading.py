@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from strategies import conditions
 
+from rcm_rules.core.errors import RcmError
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.checking import Checker
 from rcm_rules.dsl.digest import digest
 from rcm_rules.dsl.loading import lay, load, shipped
 from rcm_rules.dsl.parser import parse, parse_leniently
-from rcm_rules.errors import RcmError
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES
 
 RULE = "rule r: when agree then never\n"
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rcm_rules.core.errors import RcmError
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.merging import merge
 from rcm_rules.dsl.parser import parse
-from rcm_rules.errors import RcmError
 
 BASE = [[parse("template t: then more_likely refine with any test near = word_distance < 9")]]
 A, B, C = (

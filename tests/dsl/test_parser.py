@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rcm_rules.core.errors import RcmError
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.grammar import grammar, spellings, tokenize
 from rcm_rules.dsl.parser import parse, parse_condition
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.strings import quote, unquote
-from rcm_rules.errors import RcmError
 
 A, B, C = map(s.Name, "abc")
 

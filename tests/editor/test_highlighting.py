@@ -7,10 +7,10 @@ import pytest
 from pygments.token import Token
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl.grammar import keywords
 from rcm_rules.editor.highlighting import RcmLexer, textmate_grammar
 from rcm_rules.editor.reference import generated
-from rcm_rules.resources import RULES
 
 ROOT = Path(__file__).parents[2]
 

@@ -47,7 +47,7 @@ def test_a_subordinate_clause_is_a_unit_of_its_own():
 
 def test_transitions_by_sentence():
     pairs = pairs_of(STORY, "[It] rained. [Olle] left.")
-    found = [TRANSITIONS[i] for i in sentence_centers(pairs.mentions, pairs.beliefs.entity)[1]]
+    found = [TRANSITIONS[i] for i in sentence_centers(pairs.mentions, pairs.first_pass.entity)[1]]
     assert found[:5] == ["establishment", "establishment", "continue", "retain", "zero"]
     assert found[5:] == ["establishment", "null"]
 

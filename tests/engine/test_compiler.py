@@ -92,7 +92,7 @@ class Naive:
             return one[key] == other[key] and one["role"] == other["role"]
         keys = {
             "same_partner": range(len(self.pairs.mentions)),
-            "partners_corefer": self.pairs.beliefs.entity,
+            "partners_corefer": self.pairs.first_pass.entity,
             "partners_same_lemma": self.column("anaphor.lemma"),
         }[name]
         return keys[one["partner"]] == keys[other["partner"]]

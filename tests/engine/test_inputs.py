@@ -10,8 +10,8 @@ from scenes import clusters, partition, scene
 
 import rcm_rules
 from rcm_rules import RcmError, Result, formats, output
+from rcm_rules.core.resources import MODELS
 from rcm_rules.formats.table import names
-from rcm_rules.resources import MODELS
 
 KILN = "Mary Smith, the president of Norway, has a kiln. She fires it."
 

@@ -10,8 +10,8 @@ import pytest
 from scenes import clusters
 
 import rcm_rules
-from rcm_rules.document import Document
-from rcm_rules.pairs import mentions
+from rcm_rules.core.document import Document
+from rcm_rules.tables import mentions
 
 
 @pytest.fixture(scope="module")

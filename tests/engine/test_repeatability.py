@@ -12,7 +12,7 @@ import pytest
 from scenes import partition
 
 import rcm_rules
-from rcm_rules.pipeline import preparation
+from rcm_rules.engine import preparation
 
 ROOT = Path(__file__).parents[2]
 HEADER = "GRP-etype-infstat-salience-centering-minspan-link-identity"

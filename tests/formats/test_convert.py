@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rcm_rules import formats
-from rcm_rules.document import Chains, Document, Mention, Record, Relation
+from rcm_rules.core.document import Chains, Document, Mention, Record, Relation
 
 
 def record(text, *spans, **more):

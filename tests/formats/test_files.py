@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rcm_rules import files, formats
-from rcm_rules.document import Document, Record
-from rcm_rules.errors import RcmError
-from rcm_rules.storage import load_part, save_part
+from rcm_rules import formats
+from rcm_rules.core import files
+from rcm_rules.core.document import Document, Record
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.storage import load_part, save_part
 
 CONVERT = [sys.executable, Path(__file__).parents[2] / "cli.py", "convert"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")

@@ -9,7 +9,7 @@ import lzma
 import pytest
 
 from rcm_rules import formats
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats import reading, source
 from rcm_rules.formats.jsonl import to_dict
 

@@ -5,7 +5,16 @@ import json
 import pytest
 
 from rcm_rules import formats
-from rcm_rules.document import Chains, Document, Entity, Link, Mention, Reason, Record, Relation
+from rcm_rules.core.document import (
+    Chains,
+    Document,
+    Entity,
+    Link,
+    Mention,
+    Reason,
+    Record,
+    Relation,
+)
 from rcm_rules.formats.jsonl import from_dict, to_dict
 
 

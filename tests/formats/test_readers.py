@@ -6,7 +6,7 @@ import re
 import pytest
 
 from rcm_rules import formats
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 
 CAFE = [["Ina Voss", "She"], ["Café Münz", "it"]]
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rcm_rules import formats
-from rcm_rules.document import KINDS, Chains, Document, Mention, Record, Relation
+from rcm_rules.core.document import KINDS, Chains, Document, Mention, Record, Relation
 from rcm_rules.formats import table
 from rcm_rules.formats.losses import CONTENTS
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rcm_rules.errors import RcmError
+from rcm_rules.core.errors import RcmError
 from rcm_rules.formats import read
 
 GDA = """\

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rcm_rules
-from rcm_rules.analysis.ja.parsing import LONGEST, pieces
-from rcm_rules.analysis.ja.selection import log_likelihood_ratios
-from rcm_rules.document import Document, Record
+from rcm_rules.core.document import Document, Record
 from rcm_rules.formats import read
+from rcm_rules.languages.ja.parsing import LONGEST, pieces
+from rcm_rules.languages.ja.selection import log_likelihood_ratios
 from rcm_rules.scoring import score
 
 TEXT = "山田花子は日本の陶芸家である。京都で工房を営んでいる。"

@@ -11,11 +11,11 @@ from harbours import NEWS, harbour, news, write
 
 import rcm_rules
 from rcm_rules import formats
-from rcm_rules.document import Chains, Record
+from rcm_rules.core.document import Chains, Record
 from rcm_rules.dsl.parser import parse
 from rcm_rules.dsl.syntax import Rule
+from rcm_rules.engine.recipe import load_recipe
 from rcm_rules.mining import mine
-from rcm_rules.recipe import load_recipe
 
 CLI = Path(__file__).parents[2] / "cli.py"
 PAPER = load_recipe("paper")

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rcm_rules
-from rcm_rules.first_pass.descent import descend, gradients
-from rcm_rules.first_pass.examples import Examples
-from rcm_rules.first_pass.features import Features
-from rcm_rules.rescoring.fitting import Choices, fit
+from rcm_rules.engine.first_pass.descent import descend, gradients
+from rcm_rules.engine.first_pass.examples import Examples
+from rcm_rules.engine.first_pass.features import Features
+from rcm_rules.engine.rescoring.fitting import Choices, fit
 from rcm_rules.scoring import score
 from rcm_rules.study.corpus import gather
 from rcm_rules.study.reliability import measure, wilson

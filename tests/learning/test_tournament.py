@@ -8,11 +8,16 @@ from hypothesis import strategies as st
 from scenes import clusters, over_given, scene
 
 import rcm_rules
-from rcm_rules.first_pass.features import Features
-from rcm_rules.pairs.odds import CERTAIN
+from rcm_rules.core.odds import CERTAIN
+from rcm_rules.engine.first_pass.features import Features
+from rcm_rules.engine.search.tournament import Comparisons, Tournament
+from rcm_rules.engine.search.tournament_training import (
+    TournamentBatch,
+    _inputs,
+    matches,
+    train_tournament,
+)
 from rcm_rules.resolver import as_record
-from rcm_rules.search.tournament import Comparisons, Tournament
-from rcm_rules.search.tournament_training import Contest, _inputs, matches, train_tournament
 
 NEWS = Path(__file__).parents[2] / "examples" / "news.jsonl"
 
@@ -26,14 +31,14 @@ def pairs():
 def at_random(pairs, random):
     features = Features.fit([pairs.mentions])
     compared = Comparisons(pairs, [])(np.arange(1), np.arange(1)).shape[1]
-    shapes = {"bits": (2, 3, len(features.bits)), "words": (2, 3, features.size)}
+    shapes = {"bits": (2, 3, len(features.pair_features)), "words": (2, 3, features.size)}
     shapes |= {"compared": (3, compared), "score": 3}
     return Tournament(features, [], {name: random.normal(size=s) for name, s in shapes.items()})
 
 
 def test_the_true_antecedent_meets_each_other_candidate(pairs):
     truth = np.where(pairs.anaphor == 7, np.isin(pairs.antecedent, (0, 5)), -1)
-    true, rivals = matches(Contest(pairs, truth, np.zeros(len(pairs))))
+    true, rivals = matches(TournamentBatch(pairs, truth, np.zeros(len(pairs))))
     assert set(pairs.antecedent[true]) == {5}
     assert pairs.antecedent[rivals].tolist() == [1, 2, 3, 4, 6]
 
@@ -51,9 +56,9 @@ def test_rounds_across_anaphors_equal_single_matches_on_the_training_inputs(pair
     vector = np.concatenate([sides, weights["compared"][0], [1]])
     rows = np.flatnonzero(random.random(len(pairs)) < 0.7)
     every = np.divmod(np.arange(len(pairs) ** 2), len(pairs))
-    margins = (_inputs(tournament, Contest(pairs, rows, log_odds), *every) @ vector).reshape(
-        len(pairs), -1
-    )
+    margins = (
+        _inputs(tournament, TournamentBatch(pairs, rows, log_odds), *every) @ vector
+    ).reshape(len(pairs), -1)
     expected = []
     for anaphor in np.unique(pairs.anaphor[rows]):
         winner, *challengers = rows[pairs.anaphor[rows] == anaphor][::-1]
@@ -74,7 +79,7 @@ def test_a_certain_candidate_plays_no_match(pairs):
 
 def test_with_nothing_to_learn_from_the_score_decides(pairs):
     log_odds = -np.abs(pairs.antecedent - 1.0)
-    tournament = train_tournament([Contest(pairs, np.zeros(len(pairs)), log_odds)])
+    tournament = train_tournament([TournamentBatch(pairs, np.zeros(len(pairs)), log_odds)])
     winners = tournament(pairs, log_odds, np.flatnonzero(pairs.anaphor > 1))
     assert set(pairs.antecedent[winners]) == {1}
 

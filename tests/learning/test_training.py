@@ -6,9 +6,9 @@ import pytest
 from harbours import NEWS, line, news, write
 
 import rcm_rules
-from rcm_rules.errors import RcmError
-from rcm_rules.model import Model
-from rcm_rules.recipe import load_recipe
+from rcm_rules.core.errors import RcmError
+from rcm_rules.engine.recipe import load_recipe
+from rcm_rules.languages import load_model
 from rcm_rules.scoring import score
 from rcm_rules.training import train
 
@@ -39,7 +39,7 @@ def test_a_trained_model_resolves_documents_that_it_never_saw(model):
 @pytest.mark.filterwarnings("error::FutureWarning")
 def test_the_papers_recipe_trains_all_its_parts(tmp_path):
     train(news(0, 50), tmp_path / "m", recipe=replace(load_recipe("paper"), folds=2))
-    assert set(Model.load(tmp_path / "m").parts) == {"rules", "tagger", "front-end", "rescorer"}
+    assert set(load_model(tmp_path / "m").parts) == {"rules", "tagger", "front-end", "rescorer"}
     assert held_out_score(tmp_path / "m") > 0.7
     result = rcm_rules.load(tmp_path / "m")("Ina Voss runs a bakery. She sells rye bread.")
     assert ["Ina Voss", "She"] in [list(map(result.words, c)) for c in result.clusters()]
@@ -87,7 +87,7 @@ def test_own_rules_and_their_imports_are_built_in(tmp_path):
     (own := tmp_path / "own.rcm").write_text(
         'import "words.rcm"\nrule apart: when anaphor.head in boats then never\n'
     )
-    train(news(0, 6), tmp_path / "m", recipe=QUICK, rules=[own], start=Model.load())
+    train(news(0, 6), tmp_path / "m", recipe=QUICK, rules=[own], start=load_model())
     (tmp_path / "words.rcm").unlink()
     own.unlink()
     assert rcm_rules.load(tmp_path / "m")("A ferry left. The ferry was late.").clusters() == []
@@ -111,7 +111,7 @@ def test_blank_documents_may_fill_a_whole_fold(tmp_path, rcm, recipe):
 
 
 def test_starting_from_a_model_that_knew_the_documents_is_reported(model, tmp_path):
-    summary = train(news(48, 54), tmp_path / "m", recipe=QUICK, start=Model.load(model))
+    summary = train(news(48, 54), tmp_path / "m", recipe=QUICK, start=load_model(model))
     assert "too good: the starting model knew 2 documents" in str(summary)
 
 

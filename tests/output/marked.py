@@ -2,7 +2,7 @@
 
 import re
 
-from rcm_rules.document import Chains, Document, Mention, Record
+from rcm_rules.core.document import Chains, Document, Mention, Record
 
 PRONOUNS = re.compile(
     r"(?i)i|me|my|you|we|s?he|him|his|hers?|its?|they|them|theirs?|who|\w+sel(f|ves)|他|她|其|自己|彼女?|その"

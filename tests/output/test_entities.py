@@ -1,10 +1,10 @@
 import pytest
 from output.marked import resolved
 
-from rcm_rules.errors import RcmError
-from rcm_rules.output.entities import describe
-from rcm_rules.output.known import KnownEntities, KnownEntity
-from rcm_rules.output.known_files import read_known
+from rcm_rules.core.errors import RcmError
+from rcm_rules.engine.known import KnownEntities, KnownEntity
+from rcm_rules.engine.known_files import read_known
+from rcm_rules.engine.naming import describe
 
 
 def first(marked, known=None, type=None):

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from output.marked import resolved
 
-from rcm_rules.document import Tokens
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Tokens
+from rcm_rules.core.errors import RcmError
 from rcm_rules.output.text import replace_references
 
 CHANGED = [

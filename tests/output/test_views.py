@@ -8,12 +8,12 @@ from output.marked import resolved
 from rich.cells import cell_len
 
 from rcm_rules import output
-from rcm_rules.analysis.zeros import zero_id
-from rcm_rules.document import Document, Entity, Link, Reason, Record, Relation
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Document, Entity, Link, Reason, Record, Relation
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.marking import Mark, marked_html
+from rcm_rules.core.zeros import zero_id
 from rcm_rules.formats import jsonl
 from rcm_rules.output.html import fragment
-from rcm_rules.output.marking import Mark, marked_html
 
 
 def example():

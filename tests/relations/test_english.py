@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from relations.trees import parsed
 
-from rcm_rules.analysis.heads import with_heads
-from rcm_rules.document import Document, Mention
-from rcm_rules.errors import RcmError
-from rcm_rules.relations.en import EnglishTagger
-from rcm_rules.relations.en.lexicon import lexicon
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.errors import RcmError
+from rcm_rules.core.heads import with_heads
+from rcm_rules.languages.en.relations import EnglishTagger
+from rcm_rules.languages.en.relations.lexicon import lexicon
 from rcm_rules.relations.ontology import load_ontology
 
 

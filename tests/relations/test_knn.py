@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from relations.trees import parsed
 
-from rcm_rules.document import Relation
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Relation
+from rcm_rules.core.errors import RcmError
 from rcm_rules.relations.examples import WIDTH, examples
 from rcm_rules.relations.knn import NearestNeighbourTagger
 from rcm_rules.relations.neighbours import Index

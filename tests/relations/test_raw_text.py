@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from rcm_rules.analysis.en.analyser import EnglishAnalyser
-from rcm_rules.document import Document
-from rcm_rules.relations.en import EnglishTagger, embedded_knn
+from rcm_rules.core.document import Document
+from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
 from rcm_rules.relations.ontology import load_ontology
 
 

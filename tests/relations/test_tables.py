@@ -1,10 +1,10 @@
 import pytest
 
-from rcm_rules.document import Relation
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Relation
+from rcm_rules.core.entity_types import category
+from rcm_rules.core.errors import RcmError
 from rcm_rules.relations.mapping import load_mapping
 from rcm_rules.relations.ontology import load_ontology, shipped_ontologies
-from rcm_rules.relations.types import category
 
 
 def test_the_shipped_ontologies():

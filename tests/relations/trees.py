@@ -2,8 +2,8 @@
 
 import re
 
-from rcm_rules.analysis.heads import with_heads
-from rcm_rules.document import Document, Mention, Tokens
+from rcm_rules.core.document import Document, Mention, Tokens
+from rcm_rules.core.heads import with_heads
 
 
 def parsed(tree, **mentions):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import linear_sum_assignment
 
-from rcm_rules.document import Chains, Document, Mention, Record
-from rcm_rules.errors import RcmError
+from rcm_rules.core.document import Chains, Document, Mention, Record
+from rcm_rules.core.errors import RcmError
 from rcm_rules.scoring import METRICS, paired_bootstrap, score, sign_test
 from rcm_rules.scoring.assignment import best_matching
 

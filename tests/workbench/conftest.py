@@ -1,7 +1,8 @@
 import pytest
 
 import rcm_rules
-from rcm_rules.resources import LANGUAGES, MODELS
+from rcm_rules.core.resources import MODELS
+from rcm_rules.languages import LANGUAGES
 
 
 @pytest.fixture(params=[lang for lang in LANGUAGES if (MODELS / lang).is_dir()])

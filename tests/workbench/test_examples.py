@@ -4,7 +4,7 @@ import pytest
 
 from rcm_rules.dsl.loading import load, shipped
 from rcm_rules.dsl.syntax import Example
-from rcm_rules.resources import LANGUAGES
+from rcm_rules.languages import LANGUAGES
 from rcm_rules.workbench.examples import unmark
 
 FERRIES = (

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rcm_rules.recipe import load_recipe
+from rcm_rules.engine.recipe import load_recipe
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from harbours import NEWS, write
 
-from rcm_rules.pipeline import preparation
+from rcm_rules.engine import preparation
 from rcm_rules.workers.build import build
 
 

@@ -14,7 +14,7 @@ from harbours import news, rules
 
 import rcm_rules
 from rcm_rules import RcmError, load
-from rcm_rules.resources import MODELS
+from rcm_rules.core.resources import MODELS
 from rcm_rules.workers.build import build
 
 distributed = pytest.importorskip("distributed")

@@ -9,7 +9,7 @@ from harbours import FERRY, news, rules
 from rcm_rules import RcmError, load
 from rcm_rules.audit import audit, render
 from rcm_rules.audit.tally import Tally
-from rcm_rules.pipeline import preparation
+from rcm_rules.engine import preparation
 from rcm_rules.study.corpus import gather
 from rcm_rules.workers import processes
 
@@ -81,7 +81,7 @@ def test_the_counts_of_shards_add_up_to_those_of_the_corpus(tmp_path, monkeypatc
 
     def tallies():
         for batch in gather(news(0, 8), engine):
-            outcome = engine.decide(engine.believe(batch.scored))
+            outcome = engine.decide(engine.add_relations(batch.scored))
             yield Tally.of(engine, batch.scored, outcome, batch.key.truth(outcome.pairs))
 
     parts, report = list(tallies()), render(audit(news(0, 8), resolver), "csv")

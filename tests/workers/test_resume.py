@@ -6,9 +6,9 @@ from harbours import FERRY, news, rules
 
 from rcm_rules import RcmError, load
 from rcm_rules.audit import audit, render
-from rcm_rules.output.known import KnownEntities, KnownEntity
-from rcm_rules.pipeline.engine import Engine
-from rcm_rules.resources import MODELS
+from rcm_rules.core.resources import MODELS
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.known import KnownEntities, KnownEntity
 from rcm_rules.study.cache import Cache
 from rcm_rules.workers import resumable
 from rcm_rules.workers.store import Store

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from rcm_rules.analysis.nymble.maxent import Maxent, Row
+from rcm_rules.analysis.nymble.maxent import Classifier, Row
 from rcm_rules.analysis.nymble.words import Chunk, shape, tags
-from rcm_rules.document import Tokens
-from rcm_rules.storage import load_part, save_part
+from rcm_rules.core.document import Tokens
+from rcm_rules.core.storage import load_part, save_part
 
 _REACH = 12  # words in a chunk before its head
 _NEVER_HEADS = frozenset({"PUNCT", "ADP", "AUX", "CCONJ", "SCONJ", "PART", "PRON"})
 
 
-class Phrase(NamedTuple):
+class NounPhrase(NamedTuple):
     """A mention from its first token to the end of its head, which starts at `head`."""
 
     first: int
@@ -69,12 +69,12 @@ class Context:
 
 
 class Chunker(NamedTuple):
-    heads: Maxent
-    types: Maxent
-    edges: Maxent
+    heads: Classifier
+    types: Classifier
+    edges: Classifier
 
     @classmethod
-    def train(cls, examples: Sequence[tuple[Tokens, list[Phrase]]]) -> Self:
+    def train(cls, examples: Sequence[tuple[Tokens, list[NounPhrase]]]) -> Self:
         heads, types, edges = [], [], []
         for tokens, phrases in examples:
             context = Context(tokens)
@@ -89,7 +89,9 @@ class Chunker(NamedTuple):
                     edges += [(context.as_inside(i, head), i >= first) for i in reached]
         return cls(
             *(
-                Maxent.train([row for row, _ in cases], [answer for _, answer in cases], strength)
+                Classifier.train(
+                    [row for row, _ in cases], [answer for _, answer in cases], strength
+                )
                 for cases, strength in ((heads, 0.5), (types, 3.0), (edges, 0.5))
             )
         )
@@ -102,9 +104,9 @@ class Chunker(NamedTuple):
     @classmethod
     def load(cls, folder: Path) -> Self:
         settings, arrays = load_part(folder, "chunker")
-        return cls(*(Maxent.from_arrays(settings[name], arrays, name) for name in cls._fields))
+        return cls(*(Classifier.from_arrays(settings[name], arrays, name) for name in cls._fields))
 
-    def phrases(self, tokens: Tokens, names: list[Chunk], pronouns: list[int]) -> list[Phrase]:
+    def phrases(self, tokens: Tokens, names: list[Chunk], pronouns: list[int]) -> list[NounPhrase]:
         """Nominals outside the names, the names with their articles and titles, and pronouns."""
         context = Context(tokens)
         named = {token for name in names for token in range(name.first, name.stop)}
@@ -113,16 +115,16 @@ class Chunker(NamedTuple):
         nominals = [token for token, is_head in zip(free, chosen, strict=True) if is_head]
         kinds = dict.fromkeys(nominals, "nominal") | dict.fromkeys(pronouns, "pronoun")
         labels = self.types.predict([context.as_typed(token) for token in kinds])
-        found = [Phrase(first, first, stop, "name", label) for first, stop, label in names]
+        found = [NounPhrase(first, first, stop, "name", label) for first, stop, label in names]
         found += [
-            Phrase(i, i, i + 1, kinds[i], label) for i, label in zip(kinds, labels, strict=True)
+            NounPhrase(i, i, i + 1, kinds[i], label) for i, label in zip(kinds, labels, strict=True)
         ]
         self._grow(context, found)
         # A chunk takes a name whole or not at all.
         start = {token: name.first for name in names for token in range(name.first, name.stop)}
         return [phrase._replace(first=start.get(phrase.first, phrase.first)) for phrase in found]
 
-    def _grow(self, context: Context, phrases: list[Phrase]) -> None:
+    def _grow(self, context: Context, phrases: list[NounPhrase]) -> None:
         """Move every left edge out a word at a time, for as long as the model takes the word."""
         growing = [n for n, phrase in enumerate(phrases) if phrase.kind != "pronoun"]
         reach = [context.before(phrase.head) for phrase in phrases]

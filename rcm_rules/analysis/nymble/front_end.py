@@ -7,15 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from rcm_rules.analysis.heads import token_range, with_heads
-from rcm_rules.analysis.nymble.chunker import Chunker, Phrase
+from rcm_rules.analysis.nymble.chunker import Chunker, NounPhrase
 from rcm_rules.analysis.nymble.hmm import NameTagger, Variant
 from rcm_rules.analysis.nymble.postprocessing import mend
 from rcm_rules.analysis.nymble.words import Chunk, tags
-from rcm_rules.document import Document, Mention, Tokens
-from rcm_rules.errors import Diagnostic, RcmError
-from rcm_rules.resources import MODELS
-from rcm_rules.storage import load_part, save_part
+from rcm_rules.core.document import Document, Mention, Tokens
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.heads import token_range, with_heads
+from rcm_rules.core.resources import MODELS
+from rcm_rules.core.storage import load_part, save_part
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _tokens(document: Document) -> Tokens:
     return document.tokens
 
 
-def _examples(documents: Sequence[Document]) -> list[tuple[Tokens, list[Phrase]]]:
+def _examples(documents: Sequence[Document]) -> list[tuple[Tokens, list[NounPhrase]]]:
     examples = [
         (tokens, [_phrase(tokens, mention) for mention in with_heads(document).mentions or ()])
         for document in documents
@@ -105,13 +105,13 @@ def _examples(documents: Sequence[Document]) -> list[tuple[Tokens, list[Phrase]]
     return examples
 
 
-def _phrase(tokens: Tokens, mention: Mention) -> Phrase:
+def _phrase(tokens: Tokens, mention: Mention) -> NounPhrase:
     first, _ = token_range(tokens, mention.start, mention.end)
     head, stop = token_range(tokens, *(mention.head or (mention.start, mention.end)))
-    return Phrase(min(first, head), head, stop, mention.kind or "nominal", mention.type)
+    return NounPhrase(min(first, head), head, stop, mention.kind or "nominal", mention.type)
 
 
-def _flat_names(phrases: list[Phrase]) -> list[Chunk]:
+def _flat_names(phrases: list[NounPhrase]) -> list[Chunk]:
     """An HMM cannot nest, so of overlapping names the first and longest stays."""
     names: list[Chunk] = []
     for phrase in sorted(phrases, key=lambda phrase: (phrase.head, -phrase.stop)):
@@ -127,7 +127,7 @@ def _pronouns(tokens: Tokens) -> list[tuple[int, str]]:
     ]
 
 
-def _unmarked(examples: list[tuple[Tokens, list[Phrase]]]) -> frozenset[str]:
+def _unmarked(examples: list[tuple[Tokens, list[NounPhrase]]]) -> frozenset[str]:
     """Such as relative pronouns in GUM. A corpus that marks no pronouns rules none out."""
     seen: Counter[str] = Counter()
     marked: Counter[str] = Counter()

@@ -14,8 +14,8 @@ from rcm_rules.analysis.nymble import states
 from rcm_rules.analysis.nymble.counts import Counts
 from rcm_rules.analysis.nymble.states import Family
 from rcm_rules.analysis.nymble.words import Chunk, hashed, sentences, shape, tags
-from rcm_rules.document import Tokens
-from rcm_rules.storage import load_part, save_part
+from rcm_rules.core.document import Tokens
+from rcm_rules.core.storage import load_part, save_part
 
 Variant = Callable[[str, str | None], str | None]
 """From a name and its type to the variant whose states it should train, or None for the usual."""

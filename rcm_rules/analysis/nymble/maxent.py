@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rcm_rules.analysis.nymble.words import hashed
-from rcm_rules.logistic import fit_logistic
+from rcm_rules.core.logistic import fit_logistic
 
 Row = Sequence[str]  # one value for each of a fixed list of features
 
 
-class Maxent(NamedTuple):
+class Classifier(NamedTuple):
     labels: list[Any]
     keys: np.ndarray  # the hashed features, in order
     weights: np.ndarray  # by key and label, then a row of zeros for unknown keys, then the bias

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from rcm_rules.analysis.nymble.words import Chunk
-from rcm_rules.document import Tokens
-from rcm_rules.relations.types import category
+from rcm_rules.core.document import Tokens
+from rcm_rules.core.entity_types import category
 
 
 def mend(tokens: Tokens, names: list[Chunk]) -> list[Chunk]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 from zlib import crc32
 
-from rcm_rules.document import Tokens
+from rcm_rules.core.document import Tokens
 
 
 class Chunk(NamedTuple):

@@ -1,0 +1,1 @@
+"""What every part builds on: documents, errors, files, storage and columns."""

@@ -1,0 +1,1 @@
+"""From documents to entities. `engine.Engine.resolve` is the whole way."""

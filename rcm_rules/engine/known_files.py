@@ -1,0 +1,165 @@
+"""Reading a list of known entities from CSV, TSV, JSON lines or YAML."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.files import read_text
+from rcm_rules.engine.known import KnownEntity
+
+# A row's line, and the values under each of its headings.
+Row = tuple[int, list[tuple[str, list[str]]]]
+
+_FIELDS = {
+    "id": re.compile(r"(entity|known)?id"),
+    "type": re.compile(r"(entity)?type"),
+    "aliases": re.compile(r"(alias(es)?|(entity)?names?)\d*"),
+}
+_BETWEEN_ALIASES = re.compile(r"[|;\r\n]")
+
+
+def read_known(path: Path) -> list[KnownEntity]:
+    """Rows that repeat an id add aliases to it."""
+    reader = _READERS.get(path.suffix.lower())
+    if reader is None:
+        hint = f"name it {', '.join(_READERS)}"
+        raise RcmError(Diagnostic("the format of this list is not known", str(path), 1, hint=hint))
+    faults: list[Diagnostic] = []
+    known: dict[str, KnownEntity] = {}
+    for line, cells in reader(path, faults):
+        fields: dict[str | None, list[str]] = {name: [] for name in (*_FIELDS, None)}
+        for heading, values in cells:
+            fields[_field(heading)] += filter(None, map(str.strip, values))
+        if problem := _add(known, fields["id"], fields["type"], fields["aliases"]):
+            faults.append(Diagnostic(problem, str(path), line))
+    if faults or not known:
+        raise RcmError(*faults or [Diagnostic("the list has no entities", str(path), 1)])
+    return list(known.values())
+
+
+def _field(heading: str) -> str | None:
+    plain = re.sub(r"[\W_]", "", heading.casefold())
+    return next((name for name, pattern in _FIELDS.items() if pattern.fullmatch(plain)), None)
+
+
+def _add(
+    known: dict[str, KnownEntity], ids: list[str], types: list[str], aliases: list[str]
+) -> str | None:
+    """Add a row, or say what is wrong with it."""
+    if len(ids) != 1:
+        return "this entry has more than one id" if ids else "this entry has no id"
+    if not aliases:
+        return f'"{ids[0]}" has no name or aliases'
+    earlier = known.get(ids[0], KnownEntity(ids[0], None, ()))
+    types = [earlier.type, *types] if earlier.type else types
+    if len({name.casefold() for name in types}) > 1:
+        return f'"{ids[0]}" is given the types {" and ".join(types)}'
+    merged = tuple(dict.fromkeys([*earlier.aliases, *aliases]))
+    known[ids[0]] = KnownEntity(ids[0], types[0] if types else None, merged)
+    return None
+
+
+def _table_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
+    text = read_text(path)
+    try:
+        # The header shows the delimiter, and whatever stands above it is a title.
+        for delimiter in ",\t;|":
+            rows = csv.reader(
+                io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+            )
+            if header := next((row for row in rows if _is_header(row)), None):
+                break
+        else:
+            hint = "the first row should read id,type,aliases"
+            raise RcmError(Diagnostic("the columns are not named", str(path), 1, hint=hint))
+        line = rows.line_num + 1
+        for row in rows:
+            if problem := _misshapen(header, row, delimiter):
+                faults.append(Diagnostic(problem[0], str(path), line, hint=problem[1]))
+            elif any(map(str.strip, row)) and not _is_header(row):
+                yield (
+                    line,
+                    [(name, _split(name, cell)) for name, cell in zip(header, row, strict=False)],
+                )
+            line = rows.line_num + 1
+    except csv.Error as error:
+        faults.append(Diagnostic(f"this is not a valid table: {error}", str(path), rows.line_num))
+
+
+def _is_header(row: list[str]) -> bool:
+    return {"id", "aliases"} <= set(map(_field, row))
+
+
+def _misshapen(header: list[str], row: list[str], delimiter: str) -> tuple[str, str] | None:
+    width = max(i for i, heading in enumerate(header, 1) if heading.strip())
+    if any(map(str.strip, row[width:])):
+        return "this row has more cells than the header", "put | between aliases, and quote commas"
+    later_lines = (line for cell in row for line in cell.splitlines()[1:])
+    if any(line.count(delimiter) >= max(width - 1, 2) for line in later_lines):
+        return "a cell runs on into the next rows", "close its quotation mark"
+    return None
+
+
+def _split(heading: str, cell: str) -> list[str]:
+    return _BETWEEN_ALIASES.split(cell) if _field(heading) == "aliases" else [cell]
+
+
+def _json_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
+    for line, content in enumerate(read_text(path).split("\n"), 1):
+        if not content.strip():
+            continue
+        try:
+            entry = json.loads(content, parse_int=str, parse_float=str)
+        except json.JSONDecodeError as error:
+            faults.append(
+                Diagnostic(f"this is not JSON: {error.msg}", str(path), line, error.colno)
+            )
+            continue
+        cells = [
+            (name, value if isinstance(value, list) else [value])
+            for name, value in (entry.items() if isinstance(entry, dict) else ())
+            if value is not None and _field(name)
+        ]
+        if cells and all(isinstance(value, str) for _, values in cells for value in values):
+            yield line, cells
+        else:
+            hint = 'write {"id": "Q1", "type": "PER", "aliases": ["Ina Voss"]}'
+            faults.append(Diagnostic("this is not an entity", str(path), line, hint=hint))
+
+
+def _yaml_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
+    """A list of entries, or a mapping from each id to its entry or to its aliases."""
+    import yaml
+
+    from rcm_rules.core.yaml_nodes import Table
+
+    table = Table(path)
+
+    def cells(node: yaml.Node) -> list[tuple[str, list[str]]]:
+        return [(k, table.words(v)) for k, v in table.entries(node).items() if _field(k)]
+
+    if isinstance(table.root, yaml.MappingNode):
+        for name, node in table.entries(table.root).items():
+            rest = (
+                cells(node)
+                if isinstance(node, yaml.MappingNode)
+                else [("aliases", table.words(node))]
+            )
+            yield node.start_mark.line + 1, [("id", [name]), *rest]
+    else:
+        for node in table.items(table.root):
+            yield node.start_mark.line + 1, cells(node)
+    faults += table.faults
+
+
+_READERS: dict[str, Callable[[Path, list[Diagnostic]], Iterator[Row]]] = {
+    ".csv": _table_rows,
+    ".tsv": _table_rows,
+    ".jsonl": _json_rows,
+    ".yaml": _yaml_rows,
+    ".yml": _yaml_rows,
+}

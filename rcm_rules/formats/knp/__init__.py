@@ -1,0 +1,1 @@
+"""KNP, the format of the Kyoto corpora, and the base phrases and mentions that it defines."""

@@ -1,0 +1,159 @@
+"""The embedded English analyser: from raw text to tokens, syntax and typed mentions."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from rcm_rules.core.document import Document, Tokens
+from rcm_rules.core.heads import with_heads
+from rcm_rules.core.resources import MODELS
+from rcm_rules.core.storage import load_part
+from rcm_rules.languages.en.clauses import restore_main_verbs
+from rcm_rules.languages.en.lemmas import Lemmatiser
+from rcm_rules.languages.en.mentions import find_mentions, with_types
+from rcm_rules.languages.en.parser import Labels, Parse, Parser
+from rcm_rules.languages.en.sentences import LONGEST_SENTENCE, Segmenter, gaps_before
+from rcm_rules.languages.en.titles import Titles
+from rcm_rules.languages.en.tokeniser import tokenise
+from rcm_rules.languages.en.vocabulary import WordTable
+
+EMBEDDED = MODELS / "en-analyser"
+_GROUP = 100_000  # characters of text that are analysed together
+
+
+class EnglishAnalyser:
+    """An `Analyser` whose weights are read from `folder` when they are first needed."""
+
+    def __init__(self, folder: Path = EMBEDDED) -> None:
+        self._folder = folder
+
+    def analyse(self, documents: Sequence[Document]) -> list[Document]:
+        results = list(documents)
+        for group in _groups(documents):
+            # On matrices this small, more threads only burn processor time.
+            with _thread_pools().limit(limits=1, user_api="blas"):
+                done = _model(self._folder).analyse([documents[i] for i in group])
+            for i, document in zip(group, done, strict=True):
+                results[i] = document
+        return [with_heads(document) for document in results]
+
+    def vectors(self, words: Sequence[str]) -> np.ndarray:
+        return _model(self._folder).vocabulary.vectors(words)
+
+
+class _Model:
+    def __init__(self, folder: Path) -> None:
+        words, table = load_part(folder, "vocabulary")
+        self.vocabulary = WordTable(words["pieces"], words["features"], **table)
+        self._lemmatiser = Lemmatiser(words["lemmas"], self.vocabulary.piece_ids)
+        self._segmenter = Segmenter(load_part(folder, "segmenter")[1], self.vocabulary)
+        labels, arrays = load_part(folder, "parser")
+        self._labels = Labels(**labels)
+        self._parser = Parser(arrays, self.vocabulary, self._labels)
+        self._upos, self._xpos = np.array([tag.split() for tag in self._labels.tags], object).T
+        self._deprels = np.array(self._labels.deprels, object)
+
+    def analyse(self, documents: Sequence[Document]) -> list[Document]:
+        fresh = iter(self._tokenise([d.text for d in documents if d.tokens is None]))
+        tokens = [next(fresh) if d.tokens is None else d.tokens for d in documents]
+        results = [
+            document if len(its) else _without_words(document)
+            for document, its in zip(documents, tokens, strict=True)
+        ]
+        if words := [word for its in tokens for word in its.word]:
+            whole = self._parser.parse(words, np.concatenate([_lengths(its) for its in tokens]))
+            end = 0
+            for i, its in enumerate(tokens):
+                start, end = end, end + len(its)
+                if start < end:
+                    parse = Parse(*(column[start:end] for column in whole))
+                    results[i] = self._completed(documents[i], its, parse)
+        return results
+
+    def _tokenise(self, texts: list[str]) -> list[Tokens]:
+        split = [tokenise(text) for text in texts]
+        sentences = self._segmenter.sentences(
+            [words for words, _, _ in split],
+            [gaps_before(text, *columns[1:]) for text, columns in zip(texts, split, strict=True)],
+        )
+        return [Tokens(*columns, its) for columns, its in zip(split, sentences, strict=True)]
+
+    def _completed(self, document: Document, given: Tokens, parse: Parse) -> Document:
+        xpos = self._xpos[parse.tag].tolist()
+        parent, deprel = self._syntax(given, parse)
+        tokens = replace(
+            given,
+            lemma=given.lemma or list(map(self._lemmatiser.lemma, given.word, xpos)),
+            upos=given.upos or self._upos[parse.tag].tolist(),
+            xpos=given.xpos or xpos,
+            parent=parent,
+            deprel=given.deprel or deprel,
+            states=parse.states.astype(np.float16),
+        )
+        if given.parent is None and given.deprel is None:
+            Titles(tokens, parse, self._labels.types).mend()
+            if document.mentions is None:
+                restore_main_verbs(tokens, parse)
+        text, types = document.text, self._labels.types
+        if document.mentions is None:
+            mentions = find_mentions(text, tokens, parse, types)
+        else:
+            mentions = with_types(text, tokens, document.mentions, parse, types)
+        return replace(document, tokens=tokens, mentions=mentions)
+
+    def _syntax(self, given: Tokens, parse: Parse) -> tuple[list[int], list[str]]:
+        parent = np.arange(len(given)) + parse.pointers[:, 0]
+        deprel = self._deprels[parse.deprel]
+        roots = np.flatnonzero(parse.pointers[:, 0] == 0)
+        # A given sentence that was parsed in pieces hangs from the root of the first.
+        sentence = np.array(given.sentence)[roots]
+        main = roots[np.searchsorted(sentence, sentence)]
+        parent[roots] = np.where(roots == main, -1, main)
+        deprel[roots[roots != main]] = "parataxis"
+        if given.parent is None:
+            return parent.tolist(), deprel.tolist()
+        deprel[(parent != given.parent)] = "dep"
+        deprel[np.array(given.parent) < 0] = "root"
+        return given.parent, deprel.tolist()
+
+
+_model = cache(_Model)
+_thread_pools = cache(ThreadpoolController)
+
+
+def _needs_network(document: Document) -> bool:
+    tokens, mentions = document.tokens, document.mentions
+    if tokens is None or tokens.states is None or mentions is None:
+        return True
+    return not all(mention.type for mention in mentions)
+
+
+def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
+    """The places of the documents that need the network, a few at a time to bound memory."""
+    group, size = [], 0
+    for i, document in enumerate(documents):
+        if _needs_network(document):
+            group.append(i)
+            size += len(document.text)
+        if group and (size >= _GROUP or i == len(documents) - 1):
+            yield group
+            group, size = [], 0
+
+
+def _lengths(tokens: Tokens) -> np.ndarray:
+    """The lengths of the sentences, with any that is too long to parse cut into even pieces."""
+    lengths = np.fromiter(Counter(tokens.sentence).values(), np.intp)
+    pieces = -(-lengths // LONGEST_SENTENCE)
+    nth = np.arange(pieces.sum()) - np.repeat(pieces.cumsum() - pieces, pieces)
+    return (np.repeat(lengths, pieces) + nth) // np.repeat(pieces, pieces)
+
+
+def _without_words(document: Document) -> Document:
+    tokens = Tokens([], [], [], [], lemma=[], upos=[], xpos=[], parent=[], deprel=[])
+    mentions = [replace(m, type=m.type or "ABSTRACT") for m in document.mentions or ()]
+    return replace(document, tokens=tokens, mentions=mentions)

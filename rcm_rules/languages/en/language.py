@@ -1,0 +1,66 @@
+"""English, put together."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rcm_rules.analysis.description import Describer, Description
+from rcm_rules.analysis.language import Language
+from rcm_rules.analysis.lexicon import load_lexicon
+from rcm_rules.analysis.protocols import MentionFinder
+from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.pieces import unspaced_language
+from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.relations.protocols import RelationTagger
+
+# How far towards one sex a given name's vector must lean to count.
+_LEAN = 0.12
+
+
+class English(Language):
+    def describe(self, document: Document, mentions: Sequence[Mention]) -> list[Description]:
+        rows = Describer(document, self.lexicon).describe(mentions) if mentions else []
+        unsure = [
+            i
+            for i, row in enumerate(rows)
+            if row.name_words and row.category == "person" and row.gender == "unknown"
+        ]
+        given = [rows[i].name_words.partition(" ")[0] for i in unsure]
+        leans = (self.analyser.vectors(given) @ self._female).tolist() if given else []
+        # A surname says nothing of its bearer.
+        surnames = {word for i in unsure for word in rows[i].name_words.split()[1:]}
+        for i, name, lean in zip(unsure, given, leans, strict=True):
+            if abs(lean) > _LEAN and name not in surnames and rows[i].number == "singular":
+                rows[i] = rows[i]._replace(gender="female" if lean > 0 else "male")
+        return rows
+
+    @cached_property
+    def _female(self) -> np.ndarray:
+        """The direction from the listed men's names to the women's."""
+        names = self.lexicon.given_names
+        female, male = (
+            self.analyser.vectors([name for name in names if names[name] == gender]).mean(0)
+            for gender in ("female", "male")
+        )
+        direction: np.ndarray = (female - male) / np.linalg.norm(female - male)
+        return direction
+
+    def objection(self, document: Document) -> tuple[str, str] | None:
+        code = unspaced_language(document.text)
+        return ("is not in English", f"use --lang {code}") if code else None
+
+    def tagger(self, kind: str) -> RelationTagger:
+        from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
+
+        return embedded_knn() if kind == "knn" else EnglishTagger()
+
+    def front_end(self) -> MentionFinder:
+        from rcm_rules.analysis.nymble import embedded
+
+        return embedded()
+
+
+def language(folder: Path) -> Language:
+    return English("en", folder, EnglishAnalyser(folder), load_lexicon("en"))

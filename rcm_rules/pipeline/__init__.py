@@ -1,1 +1,0 @@
-"""The one way from documents to entities, stage by stage."""
