@@ -20,7 +20,9 @@ def tagged(document, coreferent=frozenset()):
     mentions = document.mentions + tagger.modifiers(document)
     name = {m.id: f"={m.stands_for}" if m.stands_for else m.id for m in mentions}
     (relations,) = tagger.tag([replace(document, mentions=mentions)], [coreferent])
-    return {(name[r.arg1], r.subtype or r.type, name[r.arg2]) for r in relations}
+    return {
+        (name[r.arg1], r.subtype or r.type, name[r.arg2]) for r in relations if r.type != "NOUN"
+    }
 
 
 TITLE = (

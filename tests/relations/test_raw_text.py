@@ -10,13 +10,14 @@ from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
 from rcm_rules.relations.ontology import load_ontology
 
 
-def relations(text, tagger=None):
+def relations(text, tagger=None, nouns=False):
     """Each as "arg1 Subtype arg2", by the heads."""
     tagger = tagger or EnglishTagger()
     [document] = EnglishAnalyser().analyse([Document("d", text)])
     mentions = document.mentions + tagger.modifiers(document)
     name = {m.id: m.stands_for or text[slice(*m.head)] for m in mentions}
     [found] = tagger.tag([replace(document, mentions=mentions)], [set()])
+    found = [r for r in found if (r.type == "NOUN") == nouns]
     return {f"{name[r.arg1]} {r.subtype or r.type} {name[r.arg2]}" for r in found}
 
 
@@ -75,3 +76,8 @@ def test_the_embedded_neighbours_tag_with_ace_labels():
     assert relations("The idea has a long history.", embedded_knn()) == set()
     labels = {f"{one.type}/{one.subtype}" for one in embedded_knn().classes}
     assert labels <= set(load_ontology("ace2004").labels)
+
+
+def test_any_noun_types_a_relation():
+    text = "Her garden is larger than the harbour of Oban."
+    assert relations(text, nouns=True) == {"garden garden Her", "harbour harbour Oban"}

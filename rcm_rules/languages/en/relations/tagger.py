@@ -6,6 +6,7 @@ from itertools import chain
 from rcm_rules.core.document import Document, Mention, Relation
 from rcm_rules.languages.en.relations.clauses import clause_relations
 from rcm_rules.languages.en.relations.modifiers import find_modifiers
+from rcm_rules.languages.en.relations.nouns import noun_relations
 from rcm_rules.languages.en.relations.parse import IndexedParse
 from rcm_rules.languages.en.relations.phrases import phrase_relations
 
@@ -30,4 +31,4 @@ class EnglishTagger:
             if pair[0] != pair[1] and pair not in found and (first.id, second.id) not in coreferent:
                 name, _, subtype = label.partition("/")
                 found[pair] = Relation(name, first.id, second.id, subtype or None)
-        return [found[pair] for pair in sorted(found)]
+        return [*(found[pair] for pair in sorted(found)), *noun_relations(document, parse)]
