@@ -14,6 +14,7 @@ from rcm_rules.core.heads import with_heads
 from rcm_rules.core.resources import MODELS
 from rcm_rules.core.storage import load_part
 from rcm_rules.languages.en.clauses import restore_main_verbs
+from rcm_rules.languages.en.encoder import Encoder
 from rcm_rules.languages.en.lemmas import Lemmatiser
 from rcm_rules.languages.en.mentions import find_mentions, with_types
 from rcm_rules.languages.en.parser import Labels, Parse, Parser
@@ -37,43 +38,50 @@ class EnglishAnalyser:
         for group in _groups(documents):
             # On matrices this small, more threads only burn processor time.
             with _thread_pools().limit(limits=1, user_api="blas"):
-                done = _model(self._folder).analyse([documents[i] for i in group])
+                done = self.networks().analyse([documents[i] for i in group])
             for i, document in zip(group, done, strict=True):
                 results[i] = document
         return [with_heads(document) for document in results]
 
     def vectors(self, words: Sequence[str]) -> np.ndarray:
-        return _model(self._folder).vocabulary.vectors(words)
+        return self.networks().vocabulary.vectors(words)
+
+    def networks(self) -> "EnglishNetworks":
+        return _networks(self._folder)
 
 
-class _Model:
+class EnglishNetworks:
     def __init__(self, folder: Path) -> None:
         words, table = load_part(folder, "vocabulary")
         self.vocabulary = WordTable(words["pieces"], words["features"], **table)
         self._lemmatiser = Lemmatiser(words["lemmas"], self.vocabulary.piece_ids)
         self._segmenter = Segmenter(load_part(folder, "segmenter")[1], self.vocabulary)
-        labels, arrays = load_part(folder, "parser")
-        self._labels = Labels(**labels)
-        self._parser = Parser(arrays, self.vocabulary, self._labels)
+        self._parser = self._load_parser(folder)
+        self._labels = self._parser.labels
         self._upos, self._xpos = np.array([tag.split() for tag in self._labels.tags], object).T
         self._deprels = np.array(self._labels.deprels, object)
 
     def analyse(self, documents: Sequence[Document]) -> list[Document]:
         fresh = iter(self._tokenise([d.text for d in documents if d.tokens is None]))
         tokens = [next(fresh) if d.tokens is None else d.tokens for d in documents]
-        results = [
-            document if len(its) else _without_words(document)
+        parses = self._parses([its for its in tokens if len(its)])
+        return [
+            self._completed(document, its, next(parses)) if len(its) else _without_words(document)
             for document, its in zip(documents, tokens, strict=True)
         ]
-        if words := [word for its in tokens for word in its.word]:
-            whole = self._parser.parse(words, np.concatenate([_lengths(its) for its in tokens]))
-            end = 0
-            for i, its in enumerate(tokens):
-                start, end = end, end + len(its)
-                if start < end:
-                    parse = Parse(*(column[start:end] for column in whole))
-                    results[i] = self._completed(documents[i], its, parse)
-        return results
+
+    def _load_parser(self, folder: Path) -> Parser:
+        labels, arrays = load_part(folder, "parser")
+        return Parser(arrays, Encoder(arrays, self.vocabulary), Labels(**labels))
+
+    def _parses(self, tokens: Sequence[Tokens]) -> Iterator[Parse]:
+        """The parse of each text. All are read together, which is faster."""
+        words = [word for its in tokens for word in its.word]
+        whole = self._parser.parse(words, np.concatenate([parsed_lengths(its) for its in tokens]))
+        end = 0
+        for its in tokens:
+            start, end = end, end + len(its)
+            yield Parse(*(column[start:end] for column in whole))
 
     def _tokenise(self, texts: list[str]) -> list[Tokens]:
         split = [tokenise(text) for text in texts]
@@ -93,7 +101,7 @@ class _Model:
             xpos=given.xpos or xpos,
             parent=parent,
             deprel=given.deprel or deprel,
-            states=parse.states.astype(np.float16),
+            states=parse.states.astype(np.float16, copy=False),
         )
         if given.parent is None and given.deprel is None:
             Titles(tokens, parse, self._labels.types).mend()
@@ -122,7 +130,7 @@ class _Model:
         return given.parent, deprel.tolist()
 
 
-_model = cache(_Model)
+_networks = cache(EnglishNetworks)
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -145,7 +153,7 @@ def _groups(documents: Sequence[Document]) -> Iterator[list[int]]:
             group, size = [], 0
 
 
-def _lengths(tokens: Tokens) -> np.ndarray:
+def parsed_lengths(tokens: Tokens) -> np.ndarray:
     """The lengths of the sentences, with any that is too long to parse cut into even pieces."""
     lengths = np.fromiter(Counter(tokens.sentence).values(), np.intp)
     pieces = -(-lengths // LONGEST_SENTENCE)

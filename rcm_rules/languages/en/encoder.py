@@ -30,22 +30,10 @@ class Embedded(NamedTuple):
     rows: np.ndarray
 
 
-class Encoder:
-    def __init__(self, arrays: Arrays, vocabulary: WordTable) -> None:
-        self._vocabulary = vocabulary
-        self._pretrained = Linear(arrays, "encoder.pretrained")
-        self._features = arrays["encoder.features.weight"]
-        self._feature_scale = arrays["encoder.features.scale"]
+class Lstms:
+    def __init__(self, arrays: Arrays) -> None:
         depth = sum(name.endswith("weight_ih_l0") for name in arrays)
         self._layers = [_layer(arrays, f"encoder.layers.{i}") for i in range(depth)]
-
-    def embed(self, words: Sequence[str]) -> Embedded:
-        row_of = {word: row for row, word in enumerate(dict.fromkeys(words))}
-        distinct = list(row_of)
-        vectors = self._pretrained(self._vocabulary.vectors(distinct))
-        features = self._features[self._vocabulary.feature_ids(distinct).T]
-        vectors += features.sum(0, dtype=np.int16) * self._feature_scale
-        return Embedded(vectors, np.fromiter(map(row_of.__getitem__, words), np.intp, len(words)))
 
     def encode(self, words: Embedded, lengths: np.ndarray) -> np.ndarray:
         """A state for each word of sequences that lie end to end, the longest first."""
@@ -60,6 +48,23 @@ class Encoder:
         for layer in others:
             states += _run(layer, steps, inputs=states)
         return states
+
+
+class Encoder(Lstms):
+    def __init__(self, arrays: Arrays, vocabulary: WordTable) -> None:
+        super().__init__(arrays)
+        self._vocabulary = vocabulary
+        self._pretrained = Linear(arrays, "encoder.pretrained")
+        self._features = arrays["encoder.features.weight"]
+        self._feature_scale = arrays["encoder.features.scale"]
+
+    def embed(self, words: Sequence[str]) -> Embedded:
+        row_of = {word: row for row, word in enumerate(dict.fromkeys(words))}
+        distinct = list(row_of)
+        vectors = self._pretrained(self._vocabulary.vectors(distinct))
+        features = self._features[self._vocabulary.feature_ids(distinct).T]
+        vectors += features.sum(0, dtype=np.int16) * self._feature_scale
+        return Embedded(vectors, np.fromiter(map(row_of.__getitem__, words), np.intp, len(words)))
 
 
 def _layer(arrays: Arrays, name: str) -> np.ndarray:

@@ -1,13 +1,12 @@
 """The network that gives each word its tag, its parent and the mentions that it heads."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from rcm_rules.core.columns import ranges
-from rcm_rules.languages.en.encoder import Arrays, Encoder, Linear
-from rcm_rules.languages.en.vocabulary import WordTable
+from rcm_rules.languages.en.encoder import Arrays, Embedded, Linear
 
 # A word heads up to two mentions, as "cats" does in "cats and dogs".
 POINTERS = ("parent", "first", "last", "outer_first", "outer_last")
@@ -34,10 +33,18 @@ class Parse(NamedTuple):
     states: np.ndarray  # the encoder's
 
 
+class WordReader(Protocol):
+    """What gives the words their states. A word is whatever its `embed` takes."""
+
+    def embed(self, words: Sequence[Any]) -> Embedded: ...
+
+    def encode(self, words: Embedded, lengths: np.ndarray) -> np.ndarray: ...
+
+
 class Parser:
-    def __init__(self, arrays: Arrays, vocabulary: WordTable, labels: Labels) -> None:
+    def __init__(self, arrays: Arrays, encoder: WordReader, labels: Labels) -> None:
         self.labels = labels
-        self._encoder = Encoder(arrays, vocabulary)
+        self._encoder = encoder
         halved = ["outputs.pair", *(f"outputs.pointers.{name}" for name in POINTERS)]
         self._outputs = Linear(arrays, "outputs.classes", *halved)
         halves = np.repeat([len(arrays[f"{name}.bias"]) // 2 for name in halved], 2)
@@ -45,7 +52,7 @@ class Parser:
         self._distance = 4 * arrays["outputs.distance"].astype(np.float32)
         self._deprel = Linear(arrays, "outputs.deprel")
 
-    def parse(self, words: Sequence[str], lengths: np.ndarray) -> Parse:
+    def parse(self, words: Sequence[Any], lengths: np.ndarray) -> Parse:
         """Parse sentences that lie end to end, in batches of similar length."""
         whole: list[np.ndarray] = []
         for places, part in self._parts(words, lengths):
@@ -55,7 +62,7 @@ class Parser:
         return Parse(*whole)
 
     def _parts(
-        self, words: Sequence[str], lengths: np.ndarray
+        self, words: Sequence[Any], lengths: np.ndarray
     ) -> Iterator[tuple[np.ndarray, Parse]]:
         """The places of some words, and their parse."""
         order = np.argsort(-lengths, kind="stable")
