@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rcm_rules.core.errors import Diagnostic
-from rcm_rules.core.resources import DATA, MODELS
+from rcm_rules.core.resources import DATA, GRAMMAR, MODELS, RULES
 from rcm_rules.languages import LANGUAGES
 
 
@@ -38,7 +38,8 @@ class Build(NamedTuple):
 def build(lang: str) -> Build:
     foreign = {path for path in MODELS.iterdir() if not path.name.startswith(lang)}
     packages = [name for name in installed() if name.startswith(LANGUAGES[lang].packages)]
-    return Build(lang, content(DATA.parent, {MODELS}), content(MODELS, foreign), tuple(packages))
+    code = content(DATA.parent, {MODELS, GRAMMAR, RULES}) + content(GRAMMAR) + content(RULES)
+    return Build(lang, code, content(MODELS, foreign), tuple(packages))
 
 
 @cache
@@ -54,6 +55,8 @@ def content(folder: Path, skipped: Container[Path] = ()) -> str:
     for path in files_under(folder, skipped):
         if path.suffix != ".rcm":
             data = path.read_bytes()
+            if path.suffix != ".npz":  # a checkout may have changed its line ends
+                data = data.replace(b"\r\n", b"\n")
             digest.update(ascii((path.relative_to(folder).parts, len(data))).encode())
             digest.update(data)
     return digest.hexdigest()
