@@ -156,3 +156,9 @@ def test_any_given_span_is_described(chinese, text, data):
     (mention,) = document.mentions
     assert start <= mention.head[0] < mention.head[1] <= end
     assert mention.kind == (kind or mention.kind) and chinese.describe(document, [mention])
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("line", ["李明到了。他很累。", "谁来了？是她！", "标题\n王芳笑了。"])
+def test_a_short_line_keeps_its_sentences(chinese, line, end):
+    assert len(set(analysed(chinese, line + end).tokens.sentence)) == 2

@@ -19,9 +19,10 @@ _PLAIN = (
     | dict.fromkeys(map(ord, "\ufeff\u200b\0"), " ")
     | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")  # half a character, which jieba refuses
 )
-# A line that is only wrapped goes on: it is long, and no blank line or indent follows.
-_SENTENCE_END = re.compile(
-    r"(?:[。！？!?｡]|(?<=[\u3400-\u9fff])\.(?![a-zA-Z]))+[”’」』）)]*|\n(?=\s)|^.{0,30}\n", re.M
+_SENTENCE_ENDS = (
+    re.compile(r"(?:[。！？!?｡]|(?<=[\u3400-\u9fff])\.(?![a-zA-Z]))+[”’」』）)]*"),
+    # A line that is only wrapped goes on: it is long, and no blank line or indent follows.
+    re.compile(r"\n(?=\s)|^.{0,30}\r?\n", re.M),
 )
 _LONGEST_SENTENCE = 200  # words
 # What jieba glues to the next word, though it is a mention or a determiner by itself.
@@ -60,7 +61,7 @@ def _tag_of(word: str) -> str:
 
 def segment(text: str, folded: str, cuts: Iterable[int] = ()) -> Tokens:
     """The words of a text, with jieba's tags. No word crosses one of the offsets in `cuts`."""
-    ends = [found.end() for found in _SENTENCE_END.finditer(folded)]
+    ends = sorted(found.end() for end in _SENTENCE_ENDS for found in end.finditer(folded))
     tokens = Tokens([], [], [], [], lemma=(lemma := []), xpos=(xpos := []))
     sentence, passed, length = -1, -1, 0
     for start, end, tag in _words(folded, sorted(set(cuts))):
