@@ -5,10 +5,12 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
 from rcm_rules import __version__
+from rcm_rules.core import guard
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 COMMANDS = {
@@ -61,8 +63,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _report(Diagnostic(f'there is no command "{words[0]}"', hint=hint))
     try:
         args = _parser(words[0]).parse_args(words)
-        status: int = args.run(args)
-        sys.stdout.flush()
+        with guard.run(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _report(message)  # type: ignore[assignment]
+            status: int = args.run(args)
+        if not sys.stdout.closed:  # the language server closes it
+            sys.stdout.flush()
         return status
     except RcmError as error:
         return _report(error)

@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         print_audit(result, console(), everything=args.all, chosen=bool(args.only))
     else:
         report = render(result, target)
-        with files.writing(args.output) if args.output else files.stdout() as stream:
+        with files.writing(args.output) as stream:
             stream.write(report)
         for warning in result.warnings + (result.other.warnings if result.other else []):
             note(f"warning: {warning}")
@@ -93,10 +93,6 @@ def _name(paths: list[str]) -> str:
 def _format(args: argparse.Namespace) -> str | None:
     if args.output is None:
         return args.to and str(args.to)
-    read = [*args.corpus, *args.rules, *(args.response or ()), *(args.compare or ())]
-    read += [*(args.compare_response or ()), *filter(None, [args.judgments])]
-    if args.output.resolve() in {Path(path).resolve() for path in read}:
-        raise RcmError(Diagnostic("the report would replace this input", str(args.output)))
     suffix = Path(files.uncompressed_name(args.output)).suffix.lower()
     if not (target := args.to or _FORMAT_OF_SUFFIX.get(suffix)):
         message = "a report's name ends in .html, .json or .csv"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rcm_rules.commands.console import note, printable
 from rcm_rules.core.errors import Diagnostic, RcmError
-from rcm_rules.core.files import decode, stdout, writing
+from rcm_rules.core.files import decode, edit, read_text, stdout
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.imports import rule_files
 
@@ -18,13 +18,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--check", action="store_true", help="change nothing; list the files that would change"
     )
+    parser.add_argument("--encoding", help="convert the files from this encoding to UTF-8")
 
 
 def run(args: argparse.Namespace) -> int:
     status = 0
     for path in rule_files(args.files):
         try:
-            status = max(status, _format(path, args.check))
+            status = max(status, _format(path, args.check, args.encoding))
         except RcmError as error:
             note(str(error))
             status = 2
@@ -36,20 +37,23 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _format(path: Path, check: bool) -> int:
+def _format(path: Path, check: bool, encoding: str | None) -> int:
     piped = str(path) == "-"
     name = "<stdin>" if piped else str(path)
-    before = decode(sys.stdin.buffer.read() if piped else path.read_bytes(), name)
-    after = format_text(before, name)
-    # A checkout with Windows line ends is not thereby badly laid out.
-    after = after.replace("\n", "\r\n") if "\r\n" in before else after
-    if check:
-        if after != before:
-            print(printable(f"{name}: not in the canonical layout"))
-        return int(after != before)
-    if piped or after != before:
-        with stdout() if piped else writing(path) as stream:
-            stream.write(after)
-        if not piped:
+
+    def formatted(text: str) -> str:
+        # A checkout with Windows line ends is not thereby badly laid out.
+        return format_text(text, name).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+    if not (piped or check):
+        if edit(path, formatted, encoding=encoding):
             note(f"Formatted {name}")
-    return 0
+        return 0
+    before = decode(sys.stdin.buffer.read(), name, encoding) if piped else read_text(path, encoding)
+    after = formatted(before)
+    if not check:
+        with stdout() as stream:
+            stream.write(after)
+    elif after != before:
+        print(printable(f"{name}: not in the canonical layout"))
+    return int(check and after != before)

@@ -21,7 +21,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"the input's format, if its suffix does not tell: {', '.join(names('reader'))}",
     )
-    parser.add_argument("--encoding", help="the input's encoding, if it is guessed wrongly")
+    parser.add_argument("--encoding", help="the input's encoding, if it is not Unicode")
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +44,6 @@ class Inputs:
 
     def __init__(self, args: argparse.Namespace) -> None:
         self._format, self._encoding = args.from_format, args.encoding
-        self._output = getattr(args, "output", None)
         self._warnings = 0
         self.skipped = 0
 
@@ -57,9 +56,6 @@ class Inputs:
         return 2 if self.skipped else 0
 
     def skip(self, error: RcmError) -> None:
-        place = error.diagnostics[0].path
-        if place and self._output and Path(place).resolve() == Path(self._output).resolve():
-            raise error  # going on would replace the file with one that lacks this document
         self.skipped += 1
         note(str(error))
 

@@ -49,7 +49,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target = _format(args)
-    _spare_inputs(args)
     resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
     path = None if str(args.output) == "-" else args.output
@@ -60,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         progress = silent if not path and sys.stdout.isatty() else bars
         if target == "jsonl":
             pieces = resolver.json_lines(inputs.read(args.inputs), **options)
-            with files.writing(path) if path else files.stdout() as stream:
+            with files.writing(path) as stream:
                 stream.writelines(_counted(pieces, lambda text: text.count("\n"), progress))
             return inputs.status
         results = resolver.pipe(inputs.read(args.inputs), **options)
@@ -70,16 +69,6 @@ def run(args: argparse.Namespace) -> int:
         else:
             report_losses(formats.write(counted, path, target))
     return inputs.status
-
-
-def _spare_inputs(args: argparse.Namespace) -> None:
-    """The output has other chains than the input, and maybe other text, so it cannot replace it."""
-    out = args.output
-    if out and (out.is_file() or out.is_dir()):
-        for path in map(Path, args.inputs):
-            if path.exists() and path.samefile(out):
-                message = "this is also an input, which the output would destroy"
-                raise RcmError(Diagnostic(message, str(out), hint="name another with -o"))
 
 
 @contextmanager

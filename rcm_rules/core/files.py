@@ -1,19 +1,21 @@
-"""Reading text and YAML, and writing files and folders whole or not at all."""
+"""Every file is read and written here: whole or not at all, and never over an input."""
 
 import bz2
 import codecs
-import errno
 import gzip
 import io
+import json
 import lzma
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+from rcm_rules.core import drafts, guard
 from rcm_rules.core.errors import Diagnostic, RcmError
 
 TRY_ENCODING = "name the file's encoding with --encoding"
@@ -30,13 +32,14 @@ COMPRESSORS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
-def codec(sample: bytes, encoding: str | None = None) -> str:
-    """The name of the codec for a file that starts with `sample`."""
-    import chardet
+def codec(sample: bytes, encoding: str | None = None, *, guess: bool = False) -> str:
+    """The codec for a file that starts with `sample`: as named, guessed, or else Unicode."""
+    if encoding is None and guess:
+        import chardet
 
-    if encoding is None:
-        guess = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_GUESSED)
-        encoding = guess["encoding"] or "utf-8"  # it names none for text with control characters
+        found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_GUESSED)
+        encoding = found["encoding"]  # it names none for text with control characters
+    encoding = encoding or json.detect_encoding(sample)
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
@@ -49,9 +52,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     try:
         return data.decode(codec(data, encoding)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        message = f"byte 0x{data[error.start]:02X} is not valid {error.encoding}"
-        line = data.count(b"\n", 0, error.start) + 1
-        raise RcmError(Diagnostic(message, name, line, hint=TRY_ENCODING)) from None
+        message = f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding}"
+        line = error.object.count(b"\n", 0, error.start) + 1
+        hint = "save the file as UTF-8"
+        hint += ", or convert it with `rcm fmt --encoding NAME`" * name.endswith(".rcm")
+        raise RcmError(Diagnostic(message, name, line, hint=hint)) from None
 
 
 def uncompressed_name(path: Path) -> str:
@@ -59,8 +64,14 @@ def uncompressed_name(path: Path) -> str:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """The file's content, decompressed if its suffix says so."""
+def open_bytes(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file of documents, decompressed if its suffix says so. None is standard input."""
+    if path is None:
+        with suppress(io.UnsupportedOperation):
+            guard.reads(sys.stdin.fileno())
+        yield sys.stdin.buffer
+        return
+    guard.reads(path)
     with ExitStack() as stack:
         stream = stack.enter_context(path.open("rb"))
         if decompress := COMPRESSORS.get(path.suffix.lower()):
@@ -68,8 +79,25 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         yield stream
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    return decode(path.read_bytes(), str(path), encoding)
+def read_bytes(path: Path) -> bytes:
+    """A file that is loaded whole: rules, a list, a part of a model."""
+    guard.reads(path, lasting=True)
+    with open_bytes(path) as stream:
+        return stream.read()
+
+
+def read_text(path: Path, encoding: str | None = None, *, guess: bool = False) -> str:
+    """Unicode, unless `encoding` names another. `guess` is for plain text and CSV."""
+    data = read_bytes(path)
+    found = codec(data, encoding, guess=guess)
+    text = decode(data, str(path), found)
+    if encoding is None and not found.startswith("utf"):
+        lines = enumerate(text.splitlines(), 1)
+        number, line = next((each for each in lines if not each[1].isascii()), (1, ""))
+        message, hint = f'read as {found}: "{line[:60]}"', "if that is wrong, save it as UTF-8"
+        warning = Diagnostic(message, str(path), number, hint=hint, severity="warning")
+        warnings.warn(str(warning), UnicodeWarning, stacklevel=2)
+    return text
 
 
 def read_yaml(path: Path) -> Any:
@@ -89,19 +117,46 @@ def stdout() -> Iterator[TextIO]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[TextIO]:
+def writing(path: Path | None) -> Iterator[TextIO]:
     """A UTF-8 stream whose content replaces `path` only if the block ends without error.
 
-    A link keeps pointing at its file, a file keeps its permissions, missing folders are made, and
-    a suffix such as .gz compresses. A device or pipe is written directly.
+    A file that the run reads, before or inside the block, is refused. A link keeps pointing at its
+    file, a file keeps its permissions, missing folders are made, and a suffix such as .gz
+    compresses. A device or pipe is written directly. None and "-" are standard output.
     """
-    if str(path) in ("/dev/stdout", "/dev/fd/1"):
+    if path is None or str(path) in ("-", "/dev/stdout", "/dev/fd/1"):
         with stdout() as stream:
             yield stream
         return
+    with guard.run(), _text_stream(path) as stream:
+        guard.writes(path)
+        yield stream
+
+
+def edit(
+    path: Path, change: Callable[[str], str], new: str | None = None, encoding: str | None = None
+) -> bool:
+    """Change a file's text as it is now, in turn with other runs. Returns whether it was written.
+
+    `new` is the text of a file that does not exist yet. A named `encoding` becomes UTF-8.
+    """
+    folder = Path(os.path.realpath(path)).parent
+    if new is not None:
+        folder.mkdir(parents=True, exist_ok=True)
+    with drafts.locked(folder):
+        before = read_text(path, encoding) if new is None or path.exists() else None
+        after = change(new or "" if before is None else before)
+        if written := after != before or encoding is not None:
+            with _text_stream(path) as stream:
+                stream.write(after)
+    return written
+
+
+@contextmanager
+def _text_stream(path: Path) -> Iterator[TextIO]:
     with ExitStack() as stack:
         special = path.exists() and not path.is_file()
-        binary = stack.enter_context(path.open("wb") if special else _replacing(path))
+        binary = stack.enter_context(path.open("wb") if special else drafts.replacing(path))
         if compress := COMPRESSORS.get(path.suffix.lower()):
             binary = stack.enter_context(compress(binary, "wb"))
         # Half an emoji, which JSON can carry, goes out as the escape that it came in as.
@@ -109,71 +164,46 @@ def writing(path: Path) -> Iterator[TextIO]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    with _draft(path) as (draft, real):
-        with draft.open("xb") as stream:
-            if real.exists():
-                shutil.copymode(real, draft)
-            yield stream
-        draft.replace(real)
-
-
-@contextmanager
 def writing_folder(path: Path) -> Iterator[Path]:
     """An empty folder that replaces `path` only if the block ends without error."""
-    with _draft_folder(path) as (draft, real):
+    _require_folder(path)
+    if path.exists():
+        drafts.remove_abandoned(path)
+    with drafts.drafting(path) as (draft, real):
+        draft.mkdir()
         yield draft
-        old = draft.with_suffix(".old")
-        try:
-            if real.exists():
-                real.rename(old)
-            draft.rename(real)
-        finally:
-            if old.exists() and not real.exists():
-                old.rename(real)
-        shutil.rmtree(old, ignore_errors=True)
+        old = draft.with_name("old")
+        with drafts.locked(real.parent):
+            try:
+                if real.exists():
+                    shutil.copymode(real, draft)
+                    real.rename(old)
+                draft.rename(real)
+            finally:
+                if old.exists() and not real.exists():
+                    old.rename(real)
 
 
 @contextmanager
 def adding_to_folder(path: Path) -> Iterator[Path]:
-    """An empty folder whose files move into `path` only if the block ends without error."""
-    with _draft_folder(path) as (draft, real):
+    """An empty folder whose files move into `path` only if the block ends without error.
+
+    If one of them would replace a file that the run reads, none moves.
+    """
+    _require_folder(path)
+    with guard.run(), drafts.drafting(path, inside=True) as (draft, real):
+        draft.mkdir()
         yield draft
+        names = sorted(file.name for file in draft.iterdir())
+        for name in names:
+            guard.writes(path / name)
         real.mkdir(exist_ok=True)
-        for file in sorted(draft.iterdir()):
-            if (real / file.name).is_file():
-                shutil.copymode(real / file.name, file)
-            shutil.move(file, (real / file.name).resolve())
+        for name in names:
+            if (real / name).is_file():
+                shutil.copymode(real / name, draft / name)
+            shutil.move(draft / name, (real / name).resolve())
 
 
-@contextmanager
-def _draft_folder(path: Path) -> Iterator[tuple[Path, Path]]:
+def _require_folder(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise RcmError(Diagnostic("this is a file, and the output is a folder", str(path)))
-    with _draft(path) as (draft, real):
-        draft.mkdir()
-        if real.exists():
-            shutil.copymode(real, draft)
-        yield draft, real
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
-    """An unused name beside what `path` really is, and that real path. Cleans up after itself."""
-    real = Path(os.path.realpath(path))
-    if real.exists() and not os.access(real, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    real.parent.mkdir(parents=True, exist_ok=True)
-    draft = real.with_name(f".{real.name[:40]}.{os.urandom(4).hex()}.part")
-    try:
-        yield draft, real
-    except OSError as error:
-        ours = error.filename is None or str(error.filename).startswith(str(draft))
-        if ours and not isinstance(error, BrokenPipeError):
-            error.filename = str(path)
-        raise
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)

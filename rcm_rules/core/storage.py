@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from rcm_rules.core.drafts import replacing
 from rcm_rules.core.errors import Diagnostic, RcmError
-from rcm_rules.core.files import writing
+from rcm_rules.core.files import read_bytes
 
 FORMAT_VERSION = 2
 
@@ -40,17 +41,20 @@ def save_part(
     folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, Any] | None = None
 ) -> None:
     if arrays:
-        np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **arrays)
+        with replacing(folder / f"{name}.npz") as stream:
+            np.savez_compressed(stream, **arrays)
     content = {"format_version": FORMAT_VERSION, "arrays": sorted(arrays or ()), **settings}
-    with writing(folder / f"{name}.json") as stream:
-        stream.write(json.dumps(content, ensure_ascii=False) + "\n")
+    with replacing(folder / f"{name}.json") as stream:
+        stream.write(
+            json.dumps(content, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        )
 
 
 def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The settings and arrays that `save_part` was given."""
     path = folder / f"{name}.json"
     try:
-        settings = _Stored(path, json.loads(path.read_bytes()))
+        settings = _Stored(path, json.loads(read_bytes(path)))
         version = settings.pop("format_version")
         if version > FORMAT_VERSION:
             message = f"the model has format version {version}; this rcm reads {FORMAT_VERSION}"
@@ -58,7 +62,7 @@ def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.nda
         if not (names := settings.pop("arrays")):
             return settings, {}
         path = folder / f"{name}.npz"
-        with np.load(io.BytesIO(path.read_bytes())) as stored:
+        with np.load(io.BytesIO(read_bytes(path))) as stored:
             return settings, _Stored(path, {key: stored[key] for key in names})
     except FileNotFoundError:
         raise RcmError(Diagnostic("this file of the model is missing", str(path), 1)) from None

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.files import read_text
-from rcm_rules.core.resources import DATA
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.parser import parse_leniently
 from rcm_rules.dsl.syntax import Import, RuleFile
@@ -34,9 +33,7 @@ def rule_files(paths: Sequence[Path]) -> list[Path]:
 def read(path: Path) -> RuleFile:
     """A file, parsed leniently. One that cannot be read is empty but for that fault."""
     try:
-        # Guessing an encoding takes longer than parsing all the shipped rules.
-        text = path.read_text("utf-8") if path.is_relative_to(DATA) else read_text(path)
-        return parse_leniently(text, path)
+        return parse_leniently(read_text(path), path)
     except OSError as fault:
         hint = _neighbour(path) if isinstance(fault, FileNotFoundError) else None
         refusal = Diagnostic(fault.strerror or str(fault), str(path), hint=hint)

@@ -64,7 +64,7 @@ def _add(
 
 
 def _table_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
-    text = read_text(path)
+    text = read_text(path, guess=True)
     try:
         # The header shows the delimiter, and whatever stands above it is a title.
         for delimiter in ",\t;|":

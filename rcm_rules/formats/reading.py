@@ -4,16 +4,15 @@ import lzma
 import os
 import re
 import sqlite3
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 from hashlib import blake2b
 from itertools import filterfalse
 from pathlib import Path
 
-from rcm_rules.core import files
+from rcm_rules.core import files, guard
 from rcm_rules.core.document import Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
@@ -43,6 +42,10 @@ def read(
         files.codec(b"", encoding)
     if missing := [name for name in given if name != "-" and not Path(name).exists()]:
         raise RcmError(*(Diagnostic("there is no such file or folder", name) for name in missing))
+    if guard.is_replacing():  # a clash is better found before hours of work
+        for name in given:
+            for file in filter(None, _paths(name, format, None)):
+                guard.reads(file)
     found = failed = False
     paths = (path for name in given for path in _paths(name, format, on_warning))
     with closing(_Ids()) as ids:
@@ -52,7 +55,7 @@ def read(
                     found = True
                     ids.keep_apart(result.document, on_warning)
                     yield result
-                elif on_error:
+                elif on_error and not isinstance(result, guard.Clash):
                     failed = True
                     on_error(result)
                 else:
@@ -124,7 +127,9 @@ def _walk(folder: Path, standoff: bool, above: frozenset[Path] = frozenset()) ->
             continue
         if (path := folder / name).is_dir():
             yield from _walk(path, standoff, above | {real})
-        elif files.uncompressed_name(path).lower() not in annotated:
+        elif files.uncompressed_name(path).lower() not in annotated and not guard.is_redirected(
+            path
+        ):
             yield path
 
 
@@ -133,9 +138,11 @@ def _results(
 ) -> Iterator[Result]:
     name = str(path or "<stdin>")
     try:
-        with files.open_bytes(path) if path else nullcontext(sys.stdin.buffer) as stream:
+        with files.open_bytes(path) as stream:
             source = Source(stream, path, encoding, warn)
-            for result in table.load(format or _format(source), "reader").read(source):
+            format = format or _format(source)
+            source.is_unicode = format == "conllu" or ".json" in table.FORMATS[format].suffixes
+            for result in table.load(format, "reader").read(source):
                 yield _placed(result, source) if isinstance(result, Record) else result
     except RcmError as error:
         yield error

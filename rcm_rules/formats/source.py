@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,15 +34,23 @@ class Source:
         self.suffix = _APF if plain.lower().endswith(_APF) else Path(plain).suffix.lower()
         self.stem = plain[: len(plain) - len(self.suffix)]
         self._encoding, self._warn = encoding, warn
-        sample = stream.read(_SAMPLE) + stream.readline(_SAMPLE)
-        self.codec = files.codec(sample, encoding)
-        # One stray byte makes UTF-8 look like one of these, so the guess is never silent.
-        if encoding is None and not self.codec.startswith("utf"):
-            self.warn(f"read as {self.codec}", hint=f"if that is wrong, {files.TRY_ENCODING}")
-        self.head = sample[:65536].decode(self.codec, "ignore").lstrip("\ufeff")
-        self._stream = io.TextIOWrapper(
-            io.BufferedReader(_Rejoined(sample, stream)), self.codec, "surrogateescape", ""
-        )
+        self.is_unicode = False  # by the definition of its format, so that nothing is guessed
+        self._sample, self._rest = stream.read(_SAMPLE) + stream.readline(_SAMPLE), stream
+        start = self._sample[:65536]
+        self.head = start.decode(files.codec(start, encoding), "ignore").lstrip("\ufeff")
+
+    @cached_property
+    def codec(self) -> str:
+        found = files.codec(self._sample, self._encoding, guess=not self.is_unicode)
+        # One stray byte makes UTF-8 look like another encoding, so the guess is never silent.
+        if self._encoding is None and not found.startswith("utf"):
+            self.warn(f"read as {found}", hint=f"if that is wrong, {files.TRY_ENCODING}")
+        return found
+
+    @cached_property
+    def _stream(self) -> IO[str]:
+        whole = io.BufferedReader(_Rejoined(self._sample, self._rest))
+        return io.TextIOWrapper(whole, self.codec, "surrogateescape", "")
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number. Pass what is used of them to `check`."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from rcm_rules.core import files
+from rcm_rules.core import files, guard
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
@@ -24,6 +24,7 @@ def write(
     format = format or format_of(path)
     module = table.load(format, "writer")
     losses: Counter[str] = Counter()
+    records = guard.sources(records)
     if hasattr(module, "HOLDS"):
         records = counted(records, module.HOLDS, losses)
     if hasattr(module, "write_folder"):
@@ -32,7 +33,7 @@ def write(
         with files.adding_to_folder(path) as folder:
             module.write_folder(records, folder, losses)
     else:
-        with files.writing(path) if path else files.stdout() as stream:
+        with files.writing(path) as stream:
             module.write(records, stream, losses)
     return +losses
 

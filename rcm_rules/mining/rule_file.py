@@ -1,6 +1,6 @@
 """Mining into a rule file, which may already hold mined rules and a person's edits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeGuard
@@ -58,8 +58,7 @@ def mine(
     base = engine_of(resolver, responses)
     base = _beneath(base, path)
     standards = load_recipe(recipe or "default")
-    text = files.read_text(path) if path.exists() else HEADER
-    engine = _without_mined(base, text, path)
+    engine = _without_mined(base, files.read_text(path) if path.exists() else HEADER, path)
     corpus = listed(records)
     if judgments is None:
         require_labels(corpus)
@@ -69,15 +68,21 @@ def mine(
     batches = gather(corpus, engine, responses, progress, cache, jobs=jobs, scheduler=scheduler)
     study = study_of(engine, batches, judgments)
     mined = mine_rules(study, standards, progress)
-    changes = write_rules(stamped(text, study.documents), path, mined.rules, base)
+    changes = write_rules(path, mined.rules, base, lambda text: stamped(text, study.documents))
     return Report(len(corpus), mined.rules, mined.rejected, changes)
 
 
-def write_rules(text: str, path: Path, rules: Sequence[Rule], base: Engine) -> list[Change]:
-    merged, changes = merge(text, path, rules, base.all_layers)
-    if not path.exists() or merged != files.read_text(path):
-        with files.writing(path) as stream:
-            stream.write(merged)
+def write_rules(
+    path: Path, rules: Sequence[Rule], base: Engine, amend: Callable[[str], str]
+) -> list[Change]:
+    """Merge them into the file as it is now, since a person may have saved it meanwhile."""
+    changes: list[Change] = []
+
+    def merged(text: str) -> str:
+        text, changes[:] = merge(amend(text), path, rules, base.all_layers)
+        return text
+
+    files.edit(path, merged, new=HEADER)
     return changes
 
 

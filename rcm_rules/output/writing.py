@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rcm_rules.core import files
+from rcm_rules.core import files, guard
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.terminal import printable
@@ -17,9 +17,8 @@ def write(
     """Write one record at a time to `target`, whole or not at all, or to stdout if it is None."""
     if view not in VIEWS:
         raise RcmError(Diagnostic(f'there is no view "{view}"', hint=did_you_mean(view, VIEWS)))
-    with (
-        files.stdout() if target is None or str(target) == "-" else files.writing(target) as stream
-    ):
+    records = guard.sources(records)
+    with files.writing(target) as stream:
         if view == "terminal":
             from rcm_rules.output import terminal
 

@@ -36,7 +36,7 @@ class Cache:
     def trim(self) -> None:
         """Drop the entries that were used longest ago, until the rest fit."""
         with suppress(OSError):
-            found = [(path.stat(), path) for path in self.entries.iterdir()]
+            found = [(path.stat(), path) for path in self.entries.iterdir() if path.is_file()]
             size = 0
             for facts, path in sorted(found, key=lambda pair: -pair[0].st_mtime_ns):
                 if (size := size + facts.st_size) > self.limit:

@@ -52,10 +52,8 @@ class Judgments:
         pair = JudgedPair(text_digest(document), antecedent, anaphor)
         words = [document.text[start:end] for start, end in (antecedent, anaphor)]
         line = {"document": document.id, "words": words, "corefer": answer, **pair._asdict()}
-        # Read afresh, so that two reviews can share a file.
-        earlier = files.read_text(self.path).rstrip() if self.path.exists() else ""
-        with files.writing(self.path) as stream:
-            stream.write(f"{earlier}\n{json.dumps(line, ensure_ascii=False)}\n".lstrip("\n"))
+        added = json.dumps(line, ensure_ascii=False)
+        files.edit(self.path, lambda text: f"{text.rstrip()}\n{added}\n".lstrip("\n"), new="")
         self.answers[pair] = answer
 
 

@@ -230,5 +230,5 @@ def fit_rules(
         firings = [fire(mined, study.engine.compiler, pairs) for pairs in study.pairs]
         PaperRescorer.train(study.pairs, firings, choices).save(model.folder)
         model.parts.append("rescorer")
-    write_rules(text, path, mined, base)
+    write_rules(path, mined, base, lambda _: text)
     return len(mined), harmful, study.scores(pairs.first_pass.entity for pairs in study.pairs).conll

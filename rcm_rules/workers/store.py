@@ -1,15 +1,14 @@
 """Finished shards on disk. They hold users' text, so only their owner can read them."""
 
-import glob
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from rcm_rules.core import drafts
 from rcm_rules.core.errors import Diagnostic, RcmError
 
 _SEAL = hashlib.sha256().digest_size
@@ -35,13 +34,9 @@ class Store:
         with suppress(OSError):
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
             self.folder.chmod(0o700)
-            descriptor, draft = tempfile.mkstemp(dir=self.folder)  # the user's alone
-            try:
-                with os.fdopen(descriptor, "wb") as stream:
-                    stream.writelines([_seal(key, content), content])
-                Path(draft).replace(self.folder / key)
-            finally:
-                Path(draft).unlink(missing_ok=True)
+            with drafts.replacing(self.folder / key) as stream:
+                Path(stream.name).chmod(0o600)
+                stream.writelines([_seal(key, content), content])
 
 
 @contextmanager
@@ -49,14 +44,12 @@ def resumable(output: str | Path) -> Iterator[Store]:
     """A store beside the output of a run. It is removed if the block ends without error."""
     real = Path(os.path.realpath(output))
     store = Store(real.with_name(f".{real.name[:40]}.{_seal(ascii(real.name)).hex()[:8]}.resume"))
-    if (interrupted := os.path.lexists(store.folder)) and not _is_own_folder(store.folder):
+    if os.path.lexists(store.folder) and not _is_own_folder(store.folder):
         message = "rcm keeps finished shards under this name, but this is not a folder of yours"
         raise RcmError(Diagnostic(message, str(store.folder), hint="move it away"))
     yield store
     shutil.rmtree(store.folder, ignore_errors=True)
-    if interrupted:  # a run that was killed could not remove its draft of the output
-        for draft in real.parent.glob(f".{glob.escape(real.name)}.????????.part"):
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+    drafts.remove_abandoned(real)
 
 
 def _is_own_folder(path: Path) -> bool:

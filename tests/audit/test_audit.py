@@ -121,7 +121,7 @@ def test_a_gate_that_checks_nothing_fails(rcm, corpus, tmp_path):
 def test_bad_options_are_refused_and_nothing_is_lost(rcm, corpus, tmp_path):
     before = corpus.read_bytes()
     for words, message in [
-        (["-o", corpus, "--to", "json"], "would replace this input"),
+        (["-o", corpus, "--to", "json"], "is also an input"),
         (["-o", tmp_path / "report.pdf"], "ends in .html"),
         (["--only", "exact_name"], 'did you mean "exact_names"'),
     ]:

@@ -137,7 +137,7 @@ def test_faulty_imports(write):
     assert "more than 32 deep" in str(refusal([chain[:1]]))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_file_as_people_save_it(write, encoding):
     text = "# The café’s own rule\r\nrule r:\r\n\twhen anaphor.head == “café”\r\n\tthen never"
     assert load([[write(text.encode(encoding))]]).rules["r"].when.right.value == "café"

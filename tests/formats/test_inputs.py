@@ -19,7 +19,7 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "windows": lambda text: text.encode("cp1252"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "blank lines": lambda text: f"{text}\n \n\n".encode(),
     "no last line end": lambda text: text.rstrip().encode(),
 }
@@ -54,6 +54,24 @@ def test_a_legacy_encoding_is_guessed_aloud(text, encoding, save, rcm):
     run = rcm("convert", save("a.txt", text.encode(encoding)))
     assert (run.status, json.loads(run.out)["text"]) == (0, text)
     assert "a.txt:1: warning: read as" in run.err
+
+
+@pytest.mark.parametrize("name", BY_LINE)
+def test_a_windows_encoding_is_guessed_unless_the_format_is_unicode(name, samples, save, rcm):
+    saved = save(name, (samples / name).read_text("utf-8").encode("cp1252"))
+    assert dicts(saved, None, "cp1252") == dicts(samples / name)
+    if name.endswith((".tsv", ".conll")):
+        assert dicts(saved) == dicts(samples / name)
+    else:
+        assert "is not valid utf-8" in rcm("convert", saved).err
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "no-suffix"])
+def test_one_bad_byte_costs_one_line(name, save, rcm):
+    good = '{"text": "Zoë"}\n'.encode()
+    run = rcm("convert", path := save(name, 9 * good + b'{"text": "caf\xe9"}\n' + 5 * good))
+    assert [json.loads(line)["text"] for line in run.out.splitlines()] == 14 * ["Zoë"]
+    assert run.status == 2 and run.err.startswith(f"{path}:10: byte 0xE9 is not valid utf-8")
 
 
 def test_a_named_encoding_is_obeyed(save, rcm):

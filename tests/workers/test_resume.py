@@ -51,7 +51,7 @@ def test_an_interrupted_run_does_only_the_rest(rcm, corpus, shards, tmp_path, na
     if os.name == "posix":
         modes = {path.stat().st_mode & 0o777 for path in folder.iterdir()}
         assert (folder.stat().st_mode & 0o777, modes) == (0o700, {0o600})
-    (out.parent / f".{name}.0123abcd.part").write_text("what a killed run leaves")
+    (out.parent / f".{name}.0123abcd.part" / "draft").mkdir(parents=True)  # as a killed run leaves
     shards.restart()
     assert rcm("resolve", corpus, "-o", out).status == 0
     assert shards == every[4:]
