@@ -20,6 +20,8 @@ from rcm_rules.core.storage import load_part, save_part
 from rcm_rules.languages import load_language
 from rcm_rules.languages.en.analyser import EMBEDDED, EnglishAnalyser
 
+_NOISY = ("encoder.layers", "encoder.pretrained", "encoder.states")
+
 
 @dataclass
 class NoisyAnalyser:
@@ -45,17 +47,17 @@ class NoisyAnalyser:
         return self.sound.vectors(words)
 
 
-def _with_noise(folder: Path, noise: float) -> Analyser:
-    """`noise` is in standard deviations of each of the encoder's matrices."""
-    shutil.copytree(EMBEDDED, folder)
+def noisy_copy(source: Path, folder: Path, noise: float) -> Path:
+    """An analyser's folder, with noise in standard deviations of each of the encoder's matrices."""
+    shutil.copytree(source, folder)
     settings, arrays = load_part(folder, "parser")
     random = np.random.default_rng(round(100 * noise))
     for name, array in arrays.items():
-        if "weight" in name and name.startswith(("encoder.layers", "encoder.pretrained")):
+        if "weight" in name and name.startswith(_NOISY):
             spread = noise * array.astype(np.float32).std()
             arrays[name] = (array + random.normal(0, spread, array.shape)).astype(array.dtype)
     save_part(folder, "parser", settings, arrays)
-    return EnglishAnalyser(folder)
+    return folder
 
 
 @contextmanager
@@ -63,6 +65,9 @@ def noisy_english(noises: Mapping[str, float]) -> Iterator[Language]:
     """English, in which the documents with these ids have their mentions found under noise."""
     english = load_language("en")
     with TemporaryDirectory() as scratch:
-        made = {n: _with_noise(Path(scratch) / str(n), n) for n in set(noises.values())}
+        made = {
+            n: EnglishAnalyser(noisy_copy(EMBEDDED, Path(scratch) / str(n), n))
+            for n in set(noises.values())
+        }
         by_id = {name: made[noise] for name, noise in noises.items()}
         yield replace(english, analyser=NoisyAnalyser(english.analyser, by_id))

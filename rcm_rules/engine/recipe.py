@@ -28,7 +28,7 @@ _RANGES = {
 class Recipe:
     mention_finder: Literal["analyser", "nymble"]
     window: int
-    first_pass: Literal["ranker", "maxent"]
+    first_pass: Literal["ranker", "bilinear", "maxent"]
     without: list[str]
     epochs: float
     train_on: list[str]

@@ -18,6 +18,7 @@ from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.loading import shipped as shipped_rules
 from rcm_rules.dsl.parser import parse
 from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.first_pass.bilinear import BilinearRanker
 from rcm_rules.engine.first_pass.examples import Examples
 from rcm_rules.engine.first_pass.features import Features
 from rcm_rules.engine.first_pass.models import MODELS, save_first_pass
@@ -88,8 +89,10 @@ def train(
     conventions, so nothing is tuned or mined on them.
     """
     recipe = load_recipe(recipe or "default")
-    if start and not start.recipe.first_pass == recipe.first_pass == "ranker":
-        raise RcmError("only a ranker can start from another model, which must be a ranker too")
+    if start:
+        if "maxent" in (start.recipe.first_pass, recipe.first_pass):
+            raise RcmError("only a ranker can start from another model, which must be a ranker too")
+        recipe = replace(recipe, first_pass=start.recipe.first_pass)
     language = lang if isinstance(lang, Language) else load_language(lang)
     if start and start.lang == lang:
         language = start.language  # its weights suit its own analyser
@@ -186,7 +189,7 @@ def _train_first_pass(
     recipe, tables = model.recipe, [batch.pairs.mentions for batch in training]
     features = Features.fit(tables, unseen_attributes(model))
     learn = MODELS[recipe.first_pass].train
-    if start and isinstance(earlier := start.first_pass, Ranker):
+    if start and isinstance(earlier := start.first_pass, Ranker | BilinearRanker):
         if same_language := start.language.folder == model.language.folder:
             features = features.with_words_of(earlier.features)
         learn = partial(learn, start=earlier.carried_to(features, same_language))

@@ -1,5 +1,6 @@
 """The worker's side. A Dask scheduler imports this too, so the engine is imported late."""
 
+import os
 import pickle
 import socket
 from dataclasses import replace
@@ -81,6 +82,7 @@ class Worker:
 
         setup = self._envelope.open()
         threadpool_limits(1)  # the other cores have workers of their own
+        os.environ["OMP_NUM_THREADS"] = "1"  # for torch, which is imported later if at all
         if setup.files:
             self._scratch = TemporaryDirectory(prefix="rcm-", dir=temporary)
         return setup, setup.engine(self._scratch and Path(self._scratch.name))

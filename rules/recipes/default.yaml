@@ -2,9 +2,10 @@
 
 mention_finder: analyser    # or nymble: the paper's HMM name tagger and maxent chunker
 window: 30                  # nearest mentions that are always candidates
-first_pass: ranker          # or maxent: one model each for names, nominals and pronouns
+first_pass: ranker          # or maxent: one model each for names, nominals and pronouns;
+                            # or bilinear: that of en-large, which needs the large extra to train
 without: []                 # attributes that neither the first pass nor corrections may use
-epochs: 3                   # of the ranker
+epochs: 3                   # of the ranker, or the bilinear one
 train_on: [given]           # add `found` to learn from the analyser's own mentions too
 search: best_first          # or closest_first, or tournament: candidates meet two at a time
 drop_harmful_heuristics: true

@@ -107,7 +107,7 @@ class Features:
         }
 
 
-def meanings(table: MentionTable, rows: slice = slice(None)) -> np.ndarray:
+def meanings(table: MentionTable, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
     """By mention, its head's word vector and its state in context."""
     return np.hstack([table.vectors[rows], _STATE_SCALE * table.states[rows].astype(np.float32)])
 

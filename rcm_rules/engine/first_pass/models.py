@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from rcm_rules.core.storage import load_part, save_part
+from rcm_rules.engine.first_pass.bilinear import BilinearRanker
 from rcm_rules.engine.first_pass.features import Features
 from rcm_rules.engine.first_pass.maxent import Maxent
 from rcm_rules.engine.first_pass.ranker import Ranker
@@ -22,7 +23,7 @@ class FirstPass(Protocol):
         """The float32 log-odds of each pair, below those of a heuristic's 1."""
 
 
-MODELS: dict[str, Any] = {"ranker": Ranker, "maxent": Maxent}
+MODELS: dict[str, Any] = {"ranker": Ranker, "bilinear": BilinearRanker, "maxent": Maxent}
 
 
 def save_first_pass(folder: Path, kind: str, model: FirstPass) -> None:

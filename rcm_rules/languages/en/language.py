@@ -63,4 +63,8 @@ class English(Language):
 
 
 def language(folder: Path) -> Language:
+    if (folder / "encoder.json").is_file():
+        from rcm_rules.languages.en.large import LargeEnglishAnalyser
+
+        return English("en", folder, LargeEnglishAnalyser(folder), load_lexicon("en"))
     return English("en", folder, EnglishAnalyser(folder), load_lexicon("en"))
