@@ -22,9 +22,10 @@ load([shipped("en"), [Path(name) for name in sys.argv[1:]]])"""
 
 def rules(count: int) -> str:
     """Rules of four tests each, as the miner writes them."""
-    tests = [a.name for a in ATTRIBUTES.values() if a.type is Type.BOOLEAN]
-    tests += [f'{a.name} == "{value}"' for a in ATTRIBUTES.values() for value in a.values[:2]]
-    tests += [f"{a.name} >= {step}" for a in ATTRIBUTES.values() for step in a.steps[:2]]
+    usable = [a for a in ATTRIBUTES.values() if a.learned]
+    tests = [a.name for a in usable if a.type is Type.BOOLEAN]
+    tests += [f'{a.name} == "{value}"' for a in usable for value in a.values[:2]]
+    tests += [f"{a.name} >= {step}" for a in usable for step in a.steps[:2]]
     chance = random.Random(0)
     return "\n".join(
         f"rule r{i} from missed_link:\n    when {' and '.join(chance.sample(tests, 4))}\n"

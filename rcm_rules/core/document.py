@@ -73,6 +73,7 @@ class Document:
     layout: Any = None  # what a reader keeps for its own writer; nothing else may look inside
     path: str | None = None  # where it was read, for messages
     line: int | None = None
+    found: bool = field(default=False, compare=False)  # its mentions are rcm's, not the user's
 
 
 class Reason(NamedTuple):

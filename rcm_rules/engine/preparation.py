@@ -92,7 +92,7 @@ def prepare(documents: Sequence[Document], model: Model, options: Options) -> li
             document = replace(document, relations=[] if options.relations == "none" else None)
         elif was_found and original.relations:
             document = _join_by_head(original, document)
-        prepared.append(document)
+        prepared.append(replace(document, found=was_found))
     return prepared
 
 

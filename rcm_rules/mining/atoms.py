@@ -62,7 +62,7 @@ class Atoms:
             )
         ]
         left_out = {f"{side}{name}" for name in without for side in ("", "anaphor.", "antecedent.")}
-        usable = [attribute for name, attribute in ATTRIBUTES.items() if name not in left_out]
+        usable = [a for name, a in ATTRIBUTES.items() if a.learned and name not in left_out]
         leaves = [leaf for attribute in usable for leaf in _leaves(attribute, parts)]
         composed = [*_relational(study), *extra]
         holds = np.empty((len(leaves) + len(composed), len(rows)), bool)

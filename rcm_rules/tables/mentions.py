@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from rcm_rules.analysis.language import Language
 from rcm_rules.core.columns import Bags, Vocabulary, bounds
-from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.document import Document, Mention, Relation
 
 T = TypeVar("T")
 _MOST_BYTES = 150_000_000
@@ -38,6 +38,16 @@ class Memo:
                 del self.memo[key]
 
 
+class MentionEdit(NamedTuple):
+    """What a mention rule did. An added mention has no `before`, and a dropped one no `after`."""
+
+    rule: str
+    verb: str
+    document: int
+    before: Mention | None
+    after: Mention | None
+
+
 @dataclass(eq=False)
 class MentionTable(Memo):
     documents: Sequence[Document]
@@ -47,6 +57,8 @@ class MentionTable(Memo):
     vectors: np.ndarray  # of each mention's head word
     states: np.ndarray  # of that word in its context; no columns if the analyser has none
     memo: dict[Any, Any] = field(default_factory=dict)
+    edits: list[MentionEdit] = field(default_factory=list)
+    tagged: list[list[Relation]] = field(default_factory=list)  # by document, from relation rules
 
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> "MentionTable":

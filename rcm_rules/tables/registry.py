@@ -29,6 +29,8 @@ class Attribute:
     joins: frozenset[str] = frozenset()
     among_candidates: bool = False  # it compares or scores candidates, so other pairs lack it
     after_first_pass: bool = False  # out of reach of heuristics and of first-pass features
+    subject: str = "pair"  # or "mention" or "token", for the rules that come before pairs
+    learned: bool = True  # first-pass models and the miner may use it
 
 
 ATTRIBUTES: dict[str, Attribute] = {}

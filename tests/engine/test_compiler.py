@@ -28,9 +28,11 @@ PER_RELATION = (
 RELATIONAL = [
     name
     for name, attribute in ATTRIBUTES.items()
-    if name in PER_RELATION or (attribute.joins and name.startswith(SIDES))
+    if name in PER_RELATION or (attribute.learned and attribute.joins and name.startswith(SIDES))
 ]
-PLAIN = [name for name, attribute in ATTRIBUTES.items() if not attribute.joins]
+PLAIN = [
+    name for name, attribute in ATTRIBUTES.items() if attribute.learned and not attribute.joins
+]
 FEW = ["same_head", "agree", "anaphor.kind", "antecedent.text", "anaphor", "sentence_distance"]
 FEW += [n for n in RELATIONAL if ".partner." not in n or n.endswith((".head", ".kind"))]
 

@@ -34,7 +34,9 @@ class Features:
         usable = [
             attribute
             for name, attribute in ATTRIBUTES.items()
-            if not attribute.after_first_pass and name.removeprefix("anaphor.") not in without
+            if attribute.learned
+            and not attribute.after_first_pass
+            and name.removeprefix("anaphor.") not in without
         ]
         pair_features = [(a.name, step) for a in usable if not a.owner for step in a.steps or (1,)]
         mention_features = {
