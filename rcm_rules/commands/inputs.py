@@ -22,6 +22,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         help=f"the input's format, if its suffix does not tell: {', '.join(names('reader'))}",
     )
     parser.add_argument("--encoding", help="the input's encoding, if it is not Unicode")
+    parser.add_argument(
+        "--text-field", metavar="NAME", help="the field or column of a record that holds its text"
+    )
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -44,11 +47,14 @@ class Inputs:
 
     def __init__(self, args: argparse.Namespace) -> None:
         self._format, self._encoding = args.from_format, args.encoding
+        self._text_field = args.text_field
         self._warnings = 0
         self.skipped = 0
 
     def read(self, paths: Iterable[str | Path] | str | Path) -> Iterator[Record]:
-        return formats.read(paths, self._format, self._encoding, self.skip, self._warn)
+        return formats.read(
+            paths, self._format, self._encoding, self.skip, self._warn, text_field=self._text_field
+        )
 
     @property
     def status(self) -> int:

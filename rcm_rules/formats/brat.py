@@ -1,9 +1,9 @@
 """Reading brat standoff: an .ann file of annotations over the .txt file beside it."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -14,6 +14,10 @@ from rcm_rules.formats.numbering import Closure, Found, in_text_order, numbered
 from rcm_rules.formats.source import Result, Source
 
 COREFERENCE = re.compile(r"co-?ref[\w-]*|anaphor(a|ic)?|ident(ity)?", re.IGNORECASE)
+# A "*" line holds any symmetric relation, such as Spouse. These say that its members are one.
+_EQUIVALENCE = re.compile(
+    r".*([ck]o-?ref|chain|cluster).*|(equiv|equal|alias|same|ident).*", re.IGNORECASE
+)
 UNTYPED = "Mention"
 SUBTYPE = "__"  # brat allows neither "/" nor "." in a name
 
@@ -56,14 +60,35 @@ class _Reader:
         self.unread: Counter[str] = Counter()
 
     def _lines(self) -> Iterator[_Line]:
-        for number, line in self.source.lines():
+        lines = deque(self.source.lines())
+        for number, line in lines:
             self.source.check(line, number)
+        while lines:
+            number, line = lines.popleft()
             if not (pieces := line.split(maxsplit=1)):
                 continue
             if len(pieces) < 2 or pieces[0][0] not in "TRAMEN#*":
                 hint = "a line starts with an id such as T1 or R1, and a tab"
                 raise self.source.fault("this is not a brat annotation", number, hint)
-            yield _Line(number, pieces[0], pieces[1].rstrip("\r\n"))
+            rest = pieces[1] + self._run_on(pieces[1], lines) if line[0] == "T" else pieces[1]
+            yield _Line(number, pieces[0], rest.rstrip("\r\n"))
+
+    def _run_on(self, rest: str, lines: deque[tuple[int, str]]) -> str:
+        """Take the further lines of a quoted text, which some tools write with its line ends."""
+        if not (match := _SPANS.fullmatch(rest)) or not match[3]:
+            return ""
+        spans, more = _offsets(match[2]), ""
+        breaks = sum(self.text.count("\n", start, end) for start, end in spans)
+        for taken, (_, line) in enumerate(islice(lines, breaks), 1):
+            more += line
+            if line.strip() and self._located(spans, match[3] + more):
+                return "".join([lines.popleft()[1] for _ in range(taken)])
+        return ""
+
+    def _located(self, spans: list[Span], quoted: str | None) -> list[Span] | None:
+        """The spans at which the text holds what is quoted. brat counts a byte-order mark."""
+        readings = [spans, [(start - 1, end - 1) for start, end in spans]][: 1 + self.has_mark]
+        return next((reading for reading in readings if _holds(self.text, reading, quoted)), None)
 
     def _of(self, letters: str) -> list[_Line]:
         return [line for line in self.lines if line.id[0] in letters]
@@ -78,6 +103,9 @@ class _Reader:
         relations = self._links()
         self._attributes()
         known = self.has_chains or self._declares_coreference()
+        for line in [] if known else self._of("*")[:1]:
+            message = f'"{line.fields[0]}" is read as a relation, and not as a chain'
+            self.source.warn(message, line.number, 'a chain is named like "Coreference" or "Equiv"')
         distinct = {found.mention.id: found for found in self.found.values()}
         found = [
             item._replace(entity=self.closure.entity(id) if known else None)
@@ -111,10 +139,8 @@ class _Reader:
 
     def _fragments(self, line: _Line, offsets: str, quoted: str | None) -> list[Span]:
         """The stretches of a span. Fragments with only white space between them are one."""
-        spans = [(int(a), int(b)) for a, b in map(str.split, offsets.split(";"))]
-        if self.has_mark and not _holds(self.text, spans, quoted):
-            spans = [(start - 1, end - 1) for start, end in spans]  # brat counts the mark
-        if not _holds(self.text, spans, quoted):
+        if not (spans := self._located(_offsets(offsets), quoted)):
+            spans = _offsets(offsets)
             actual = " ".join(self.text[max(a, 0) : b][:60] for a, b in spans[:3])
             message = f"{line.id} quotes {(quoted or '')[:60]!r}, but {offsets} holds {actual!r}"
             raise self.source.fault(message, line.number, _likely_cause(self.text, spans, quoted))
@@ -161,13 +187,17 @@ class _Reader:
                 arguments.reverse()
             if not (ids := self._targets(line, [a.rpartition(":")[2] for a in arguments])):
                 continue
-            if line.id[0] == "*" or COREFERENCE.fullmatch(label):
+            if COREFERENCE.fullmatch(label) or (
+                line.id[0] == "*" and _EQUIVALENCE.fullmatch(label)
+            ):
                 self.has_chains = True
                 for id in ids:
                     self.closure.link(id, ids[0])
             else:
                 type, _, subtype = label.partition(SUBTYPE)
-                relations.append(Relation(type, ids[0], ids[1], subtype or None))
+                relations += (
+                    Relation(type, *pair, subtype or None) for pair in combinations(ids, 2)
+                )
         return relations
 
     def _attributes(self) -> None:
@@ -177,6 +207,10 @@ class _Reader:
                 self.found[target].mention.kind = value
             else:
                 self.unread["attributes"] += 1
+
+
+def _offsets(written: str) -> list[Span]:
+    return [(int(start), int(end)) for start, end in map(str.split, written.split(";"))]
 
 
 def _holds(text: str, spans: list[Span], quoted: str | None) -> bool:

@@ -68,11 +68,13 @@ def _speakers(data: dict[str, Any], count: int) -> list[str] | None:
     return speakers if any(speakers) else None
 
 
-def token_span(value: Any, tokens: Tokens) -> Span:
-    first, last = fields.pair(value, "a span")
+def token_span(value: Any, tokens: Tokens, *, inclusive: bool = True) -> Span:
+    first, end = fields.pair(value, "a span")
+    last = end if inclusive else end - 1
     if not 0 <= first <= last < len(tokens):
-        message = f"the span [{first}, {last}] does not fit the document's {len(tokens)} tokens"
-        raise RcmError(Diagnostic(message, hint="spans count tokens from 0, end inclusive"))
+        message = f"the span [{first}, {end}] does not fit the document's {len(tokens)} tokens"
+        hint = f"spans count tokens from 0, end {'inclusive' if inclusive else 'exclusive'}"
+        raise RcmError(Diagnostic(message, hint=hint))
     return tokens.start[first], tokens.end[last]
 
 

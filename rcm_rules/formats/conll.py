@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TextIO
 
 from rcm_rules.core.document import Document, Mention, Record, Tokens
@@ -19,6 +19,13 @@ _CHUNK = re.compile(r"(\(?)([^()|\s]+)(\)?)\|?")
 _EMPTY = ("-", "_", "*")
 _FLAT_PARSE = ("(TOP*", "*)", "(TOP*)")
 _WORD, _TAG, _SPEAKER, _ALL_COLUMNS = 3, 4, 9, 12
+# Signs that a column holds numbers, brackets, the document's name or tags, the surest first.
+_NOT_WORDS: list[Callable[[Sequence[str]], bool]] = [
+    lambda cells: all(map(str.isdecimal, cells)),
+    lambda cells: all(cell in _EMPTY or re.match(r"\(.|.+[)*]$", cell) for cell in cells),
+    lambda cells: len(set(cells)) == 1,
+    lambda cells: all(re.fullmatch(r"[A-Z\W_]+", cell) for cell in cells),
+]
 
 
 class ConllLayout(NamedTuple):
@@ -58,7 +65,7 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
         id += f"_{int(begin[3])}" if int(begin[3] or 0) else ""
         if not any(map(_END.match, reversed(lines))):
             raise source.fault('the document has no "#end document"', first, "is it cut short?")
-    sentences: list[list[str]] = [[]]
+    sentences: list[list[list[str]]] = [[]]
     rows, table = [], []
     for row, line in enumerate(lines):
         if not line.strip():
@@ -67,10 +74,11 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
             columns = _columns(line)
             if len(columns) < 2:
                 raise source.fault("a token needs a word and a coreference column", first + row)
-            sentences[-1].append(columns[_WORD] if len(columns) > _WORD + 1 else columns[-2])
+            sentences[-1].append(columns)
             rows.append(row)
             table.append(columns)
-    text, tokens = words.joined(sentences)
+    at = _word_column(source, table, [first + row for row in rows]) if table else 0
+    text, tokens = words.joined([columns[at] for columns in its] for its in sentences)
     if tokens.word and not tokens.sentence[-1] and len(table[0]) <= _WORD:
         tokens.sentence = words.guess_sentences(tokens, text)  # the short form marks none
     _fill_columns(tokens, table)
@@ -80,6 +88,28 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
     ]
     document = Document(id, text, tokens, layout=ConllLayout(id, lines, rows, tokens), line=first)
     return numbered(document, found, source)
+
+
+def _word_column(source: Source, table: list[list[str]], lines: list[int]) -> int:
+    """The column that is named, or that follows the word's number, or that alone has words."""
+    width = min(map(len, table))
+    if named := source.text_field:
+        if not named.isdecimal() or not 0 < int(named[:9]) < width:
+            message = f'--text-field is "{named}", but the words must be in column 1 to {width - 1}'
+            raise source.fault(message, lines[list(map(len, table)).index(width)])
+        return int(named) - 1
+    if width > _WORD + 1 and all(row[_WORD - 1].isdecimal() for row in table):
+        return _WORD
+    columns = list(zip(*table, strict=False))[: width - 1]
+    counters = [at for at, cells in enumerate(columns) if all(map(str.isdecimal, cells))]
+    likely = list(range(counters[0] + 1 if counters else 0, width - 1)) or [width - 2]
+    for is_other in _NOT_WORDS:
+        likely = [at for at in likely if not is_other(columns[at])] or likely
+    if len(likely) > 1 and likely[0] - 1 not in counters:
+        found = " or ".join(f'column {at + 1} ("{columns[at][0][:20]}")' for at in likely[:4])
+        hint = f"name the column, as in --text-field {likely[0] + 1}"
+        raise source.fault(f"the words may be in {found}", lines[0], hint)
+    return likely[0]
 
 
 def _fill_columns(tokens: Tokens, table: list[list[str]]) -> None:

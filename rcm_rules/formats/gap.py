@@ -25,7 +25,7 @@ class GapLayout(NamedTuple):
 def read(source: Source) -> Iterator[Result]:
     rows = ((n, line.rstrip("\r\n")) for n, line in source.lines() if line.strip())
     number, header = next(rows, (1, _COLUMNS.replace(" ", "\t")))
-    names = [re.sub(r"[ _]", "-", name.strip(' "').lower()) for name in header.split("\t")]
+    names = [re.sub(r"[ _]", "-", name.strip().strip('"').lower()) for name in header.split("\t")]
     needed = ["Text", *_KINDS, *(f"{role}-offset" for role in _KINDS)]
     if missing := [name for name in needed if name.lower() not in names]:
         hint = "the first line names the columns, with tabs between them"
@@ -46,10 +46,10 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
         raise source.fault(f"the row has {len(cells)} columns, not {len(names)}", number)
     row = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
     # The published files quote nothing, but a spreadsheet that saves them does.
-    text = row["text"]
-    row = {name: _unquoted(cell).strip() for name, cell in row.items()}
-    if _span(row, "Pronoun", text) is None:
-        text = _unquoted(text)
+    cell = row["text"]
+    row = {name: _unquoted(cell.strip()).strip() for name, cell in row.items()}
+    readings = [cell, cell.strip(), _unquoted(cell.strip()), row["text"]]
+    text = max(readings, key=lambda text: sum(bool(_span(row, role, text)) for role in _KINDS))
     spans, found = {}, []
     for role, kind in _KINDS.items():
         if (span := _span(row, role, text)) is None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from rcm_rules.core.document import Record, Span, Tokens
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.formats import records
 from rcm_rules.formats.source import Result, Source, attempt
 from rcm_rules.formats.words import guess_sentences
 
@@ -23,9 +24,11 @@ _DECODER = json.JSONDecoder(parse_constant=lambda name: None)
 
 
 def read_objects(source: Source, parse: Parse) -> Iterator[Result]:
-    if _ONE_VALUE.match(source.head):
-        yield from _read_whole(source, parse)
-        return
+    reader = _read_whole if _ONE_VALUE.match(source.head) else _read_lines
+    return reader(source, parse)
+
+
+def _read_lines(source: Source, parse: Parse) -> Iterator[Result]:
     filled = ((number, line) for number, line in source.lines() if line.strip())
     for index, (number, line) in enumerate(filled):
         yield attempt(_read_line, source, parse, line.rstrip(), number, index)
@@ -64,12 +67,23 @@ def _decode(source: Source, text: str, start: int, number: int) -> tuple[Any, in
 
 def _located(source: Source, parse: Parse, data: Any, number: int, index: int) -> Record:
     try:
+        if source.text_field and _is_record(data, source.text_field):
+            data = records.as_document(data, source.text_field)
         record = parse(data, source.default_id(index))
     except RcmError as error:
         placed = (replace(fault, path=source.name, line=number) for fault in error.diagnostics)
         raise RcmError(*placed) from None
     record.document.line = number
     return record
+
+
+def _is_record(data: Any, text_field: str) -> bool:
+    """A document that rcm wrote has its text in "text", wherever its record had it."""
+    if not isinstance(data, dict):
+        return False
+    mentions = data.get("mentions")
+    is_ours = isinstance(mentions, list) and all(type(m) is dict and "start" in m for m in mentions)
+    return not (is_ours and "text" in data and (text_field == "text" or text_field not in data))
 
 
 def line(data: dict[str, Any]) -> str:
@@ -108,6 +122,7 @@ def required(data: dict[str, Any], key: str, owner: str) -> Any:
         near = next((other for other in data if str(other).lower() == key != other), None)
         near = near or next((k for k in data if k != key and did_you_mean(str(k), [key])), None)
         hint = f'it has "{near}"; did you mean "{key}"?' if near else None
+        hint = hint or (records.choices(data) if key == "text" and key not in data else None)
         raise RcmError(Diagnostic(f'{owner} has no "{key}"', hint=hint))
     return value
 

@@ -16,6 +16,7 @@ from rcm_rules.core import files, guard
 from rcm_rules.core.document import Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
+from rcm_rules.formats.repeats import without_repeats
 from rcm_rules.formats.source import MAX_TEXT, Result, Source, Warn
 
 _ABOUT_THE_FOLDER = re.compile(r"(?i)(readme|licen[cs]es?|copying)(\.(txt|md|rst))?|\w+\.conf")
@@ -29,11 +30,14 @@ def read(
     encoding: str | None = None,
     on_error: Callable[[RcmError], None] | None = None,
     on_warning: Warn | None = None,
+    *,
+    text_field: str | None = None,
 ) -> Iterator[Record]:
     """The documents in files, folders and "-", one at a time.
 
     A bad document goes to `on_error` and the rest are kept; without `on_error` it raises. Finding
     no document raises either way. A repeated id gets a suffix, as in "a~2", and a warning.
+    `text_field` names the field of a JSON record, or the column of a table, that holds the text.
     """
     given = [str(inputs)] if isinstance(inputs, str | Path) else list(map(str, inputs))
     if format:
@@ -44,13 +48,13 @@ def read(
         raise RcmError(*(Diagnostic("there is no such file or folder", name) for name in missing))
     if guard.is_replacing():  # a clash is better found before hours of work
         for name in given:
-            for file in filter(None, _paths(name, format, None)):
+            for file in filter(None, _paths(name, format, None, text_field)):
                 guard.reads(file)
     found = failed = False
-    paths = (path for name in given for path in _paths(name, format, on_warning))
+    paths = (path for name in given for path in _paths(name, format, on_warning, text_field))
     with closing(_Ids()) as ids:
         for path in paths:
-            for result in _results(path, format, encoding, on_warning):
+            for result in _results(path, format, encoding, on_warning, text_field):
                 if isinstance(result, Record):
                     found = True
                     ids.keep_apart(result.document, on_warning)
@@ -91,7 +95,9 @@ class _Ids:
         return int(self._table.execute("SELECT uses FROM ids WHERE id = ?", key).fetchone()[0])
 
 
-def _paths(name: str, format: str | None, warn: Warn | None) -> Iterator[Path | None]:
+def _paths(
+    name: str, format: str | None, warn: Warn | None, text_field: str | None
+) -> Iterator[Path | None]:
     """A folder is walked twice, rather than held: it may have a million files."""
     if name == "-" or not Path(name).is_dir():
         yield None if name == "-" else Path(name)
@@ -99,6 +105,8 @@ def _paths(name: str, format: str | None, warn: Warn | None) -> Iterator[Path | 
 
     def claimed(path: Path) -> bool:
         claims = table.claiming(files.uncompressed_name(path), "reader")
+        if claims == ["csv"] and not format:  # among texts, it is mostly a list of something else
+            return text_field is not None
         return format in claims if format else bool(claims)
 
     walk = partial(_walk, Path(name), format != "text")
@@ -134,15 +142,19 @@ def _walk(folder: Path, standoff: bool, above: frozenset[Path] = frozenset()) ->
 
 
 def _results(
-    path: Path | None, format: str | None, encoding: str | None, warn: Warn | None
+    path: Path | None,
+    format: str | None,
+    encoding: str | None,
+    warn: Warn | None,
+    text_field: str | None,
 ) -> Iterator[Result]:
     name = str(path or "<stdin>")
     try:
         with files.open_bytes(path) as stream:
-            source = Source(stream, path, encoding, warn)
+            source = Source(stream, path, encoding, warn, text_field)
             format = format or _format(source)
             source.is_unicode = format == "conllu" or ".json" in table.FORMATS[format].suffixes
-            for result in table.load(format, "reader").read(source):
+            for result in without_repeats(table.load(format, "reader").read(source)):
                 yield _placed(result, source) if isinstance(result, Record) else result
     except RcmError as error:
         yield error

@@ -26,9 +26,14 @@ class Source:
     """A stream of text that can be read once. Line ends are left as they are."""
 
     def __init__(
-        self, stream: IO[bytes], path: Path | None, encoding: str | None, warn: Warn | None
+        self,
+        stream: IO[bytes],
+        path: Path | None,
+        encoding: str | None,
+        warn: Warn | None,
+        text_field: str | None = None,
     ) -> None:
-        self.path = path
+        self.path, self.text_field = path, text_field
         self.name = str(path) if path else "<stdin>"
         plain = files.uncompressed_name(path) if path else "stdin"
         self.suffix = _APF if plain.lower().endswith(_APF) else Path(plain).suffix.lower()
@@ -49,8 +54,11 @@ class Source:
 
     @cached_property
     def _stream(self) -> IO[str]:
-        whole = io.BufferedReader(_Rejoined(self._sample, self._rest))
-        return io.TextIOWrapper(whole, self.codec, "surrogateescape", "")
+        return io.TextIOWrapper(self.binary(), self.codec, "surrogateescape", "")
+
+    def binary(self) -> io.BufferedReader:
+        """The bytes instead of the text, for a format that names its own encodings."""
+        return io.BufferedReader(_Rejoined(self._sample, self._rest))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number. Pass what is used of them to `check`."""

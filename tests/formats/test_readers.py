@@ -227,7 +227,7 @@ def test_a_repeated_span_is_reported_with_its_document_and_line(save):
         ("a.jsonl", '{"sentences": [["a"]], "clusters": [[[0, 1]]]}', "end inclusive"),
         ("a.jsonl", '{"text": ' + "[" * 5000, "1: the JSON nests too deeply"),
         ("a.sgml", '<DOC>\n<COREF ID="1">a</DOC>', "2: <COREF> is never closed"),
-        ("a.tsv", "word\ttag\n", "1: GAP needs the columns"),
+        ("a.tsv", "ID\tPronoun-offset\n", "1: GAP needs the columns"),
         ("a.ann", "T1\tPER 0 1\ta\n", "1: this format needs the file a.txt beside it"),
         ("a.pdf", "%PDF", '1: the suffix ".pdf" does not tell the format'),
     ],
