@@ -1,54 +1,49 @@
-"""The heaviest one-to-one matching, by shortest augmenting paths over the cells that exist.
-
-SciPy has this, but importing it takes longer than scoring a corpus does.
-"""
+"""The heaviest one-to-one matching of a sparse table's rows and columns."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from heapq import heappop, heappush
 
-Cell = tuple[int, int]  # a row and a column, neither negative
-_Claim = tuple[int, float, int]  # on a column: the row, the cost and the cell's index
+Cell = tuple[int, int]  # a row and a column
+_SCALE = 1e9  # SciPy's sparse solver can loop for ever on fractions, so it gets whole numbers
 
 
 def best_matching(cells: Iterable[Cell], weights: Iterable[float]) -> list[int]:
-    """Indices of the heaviest set of cells that repeats no row or column. Weights are positive."""
-    claims: dict[int, list[tuple[int, _Claim]]] = {}
-    for index, ((row, column), weight) in enumerate(zip(cells, weights, strict=True)):
-        if row not in claims:
-            claims[row] = [(~row, (row, 0, -1))]  # a spare column, for staying unmatched
-        claims[row].append((column, (row, -weight, index)))
-    holder: dict[int, _Claim] = {}
-    price: dict[int, float] = defaultdict(float)
-    for row in claims:
-        _augment(row, claims, holder, price)
-    return sorted(index for _, _, index in holder.values() if index >= 0)
+    """Indices of the heaviest set of cells that repeats no row or column. Weights are positive.
+
+    SciPy takes as long to import as a corpus does to score, so it is asked only where there is
+    doubt. A cell that outweighs its row's and its column's next best together is beyond doubt.
+    """
+    index = {cell: number for number, cell in enumerate(cells)}
+    table, chosen = dict(zip(index, weights, strict=True)), []
+    for _ in range(3):
+        rows, columns = _two_best(table, 0), _two_best(table, 1)
+        for (row, column), weight in table.items():
+            if row not in rows or column not in columns:
+                continue
+            (a, best_in_row), (b, best_in_column) = rows[row], columns[column]
+            if weight >= max(a + b, best_in_row, best_in_column):
+                chosen.append((row, column))
+                del rows[row], columns[column]
+        table = {cell: w for cell, w in table.items() if cell[0] in rows and cell[1] in columns}
+    return sorted(index[cell] for cell in chosen + (_solved(table) if table else []))
 
 
-def _augment(
-    row: int,
-    claims: dict[int, list[tuple[int, _Claim]]],
-    holder: dict[int, _Claim],
-    price: dict[int, float],
-) -> None:
-    """Give the row a column, moving others along the cheapest path to one that is free."""
-    waiting: list[tuple[float, bool, int, _Claim, int | None]] = []
-    reached: dict[int, tuple[float, _Claim, int | None]] = {}
-    base, column = 0.0, None
-    while True:
-        for other, claim in claims[row]:
-            if other not in reached:
-                # Of equally near columns a free one comes first, which ends the search.
-                nearness = base + claim[1] - price[other], other in holder
-                heappush(waiting, (*nearness, other, claim, column))
-        while column is None or column in reached:
-            distance, _, column, claim, previous = heappop(waiting)
-        reached[column] = distance, claim, previous
-        if column not in holder:
-            break
-        row, cost, _ = holder[column]
-        base = distance - cost + price[column]
-    for other, (nearer, _, _) in reached.items():
-        price[other] += nearer - distance
-    while column is not None:
-        _, holder[column], column = reached[column]
+def _two_best(table: dict[Cell, float], axis: int) -> dict[int, list[float]]:
+    lines: dict[int, list[float]] = defaultdict(lambda: [0])
+    for cell, weight in table.items():
+        lines[cell[axis]].append(weight)
+    return {line: sorted(weights)[-2:] for line, weights in lines.items()}
+
+
+def _solved(table: dict[Cell, float]) -> list[Cell]:
+    import numpy as np
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    rows, columns = np.array(list(table), np.int32).T
+    # Every row must be matched, so each has a spare column that is worth next to nothing.
+    spare = np.arange(rows.max() + 1, dtype=np.int32)
+    weights = np.round([weight * _SCALE for weight in table.values()] + [0] * len(spare)) + 1
+    places = np.append(rows, spare), np.append(columns, columns.max() + 1 + spare)
+    found = min_weight_full_bipartite_matching(csr_array((weights, places)), maximize=True)
+    return [cell for cell in zip(*np.array(found).tolist(), strict=True) if cell in table]
