@@ -1,7 +1,8 @@
 """Training, stage by stage. Each stage learns from what the earlier ones gave out of fold."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +13,8 @@ from rcm_rules.analysis.language import Language
 from rcm_rules.attributes import omission
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import RcmError
-from rcm_rules.core.plurals import counted
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.loading import load
-from rcm_rules.dsl.loading import shipped as shipped_rules
 from rcm_rules.dsl.parser import parse
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.first_pass.bilinear import BilinearRanker
@@ -29,7 +28,7 @@ from rcm_rules.engine.preparation import Options, prepare
 from rcm_rules.engine.recipe import Recipe, load_recipe
 from rcm_rules.engine.rescoring.paper import PaperRescorer
 from rcm_rules.firing.firings import fire
-from rcm_rules.languages import DEFAULT, load_language
+from rcm_rules.languages import DEFAULT, load_language, load_model
 from rcm_rules.mining.miner import choices_of, mine_rules
 from rcm_rules.mining.rule_file import HEADER, write_rules
 from rcm_rules.mining.standards import Judge
@@ -38,37 +37,17 @@ from rcm_rules.study.keys import Key
 from rcm_rules.study.study import Study
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.training import taggers
-from rcm_rules.training.folder import MINED, copy_rules, model_folder
+from rcm_rules.training.comparison import HeldOut, compare, is_worse, restore, scored_by
+from rcm_rules.training.folder import MINED, copy_rules, general_rules, model_folder
+from rcm_rules.training.summary import Summary
 from rcm_rules.training.tuning import best_threshold, disabling, harmful_heuristics
-
-
-@dataclass
-class Summary:
-    documents: int
-    unlabelled: int  # of those, the documents with no chains, which teach nothing of coreference
-    mentions: int
-    rules: int
-    disabled: list[str]
-    first_pass: float  # CoNLL F1 out of fold, without singletons
-    familiar: int  # documents that the starting model was trained on, which no fold can unlearn
-
-    def __str__(self) -> str:
-        text = f"trained on {self.documents:,} documents with {self.mentions:,} mentions"
-        text += f" (no chains in {counted(self.unlabelled, 'document')})" if self.unlabelled else ""
-        text += f"; {counted(self.rules, 'rule')} mined"
-        text += f"; the first pass scores {100 * self.first_pass:.1f} CoNLL F1"
-        text += " under cross-validation"
-        if self.familiar:
-            known = counted(self.familiar, "document")
-            text += f", which is too good: the starting model knew {known}"
-        return text + (f"; disabled {', '.join(self.disabled)}" if self.disabled else "")
 
 
 class TrainingBatch(NamedTuple):
     fold: int | None
     pairs: PairTable
     key: Key
-    studied: bool  # the threshold and the rules are fitted on it
+    source: str  # "given" or "found" mentions of the corpus, or "further" documents
 
 
 def train(
@@ -85,6 +64,7 @@ def train(
     """Train a model into the folder `output`, which changes only if all goes well.
 
     With `start`, the first pass begins from that model's weights, even of another language.
+    One of the same language also lends its rules, and is kept if training does worse.
     It also learns from the raw text of `further` documents. Their keys may follow other
     conventions, so nothing is tuned or mined on them.
     """
@@ -96,28 +76,37 @@ def train(
     language = lang if isinstance(lang, Language) else load_language(lang)
     if start and start.lang == lang:
         language = start.language  # its weights suit its own analyser
+    adapted = start if start and start.language is language else None
+    base = adapted.rule_files if adapted else general_rules(language.code)
     own = [Path(path) for path in rules]
-    layers = load([shipped_rules(language.code), own]).layer
-    spared = {name for name, layer in layers.items() if layer}
+    spared = {name for name, layer in load([base, own]).layer.items() if layer}
     corpus = listed(records)
     require_labels(corpus)
     others = listed(more) if (more := list(further)) else []
     with model_folder(Path(output)) as folder:
-        copy_rules(folder, language.code, own)
+        copy_rules(folder, base, own)
         model = Model(folder, language, recipe, parts=["rules"], seen=_folds(corpus, recipe))
         model.seen = {**(_folds(others, recipe) if others else {}), **model.seen}
-        training = list(_batches(model, corpus, progress))
+        # An adapted model may meet either kind of mentions, whichever it learns from.
+        sources = ["given", "found"] if adapted and language.folder else recipe.train_on
+        training = list(_batches(model, corpus, sources, progress))
         training += _further_batches(model, others, progress)
-        batches = _train_first_pass(model, training, start, progress)
-        if recipe.search == "tournament":
-            _train_tournament(model, batches)
-        mentions = sum(len(record.document.mentions or ()) for record in corpus)
-        unlabelled = sum(not record.chains.entity for record in corpus)
-        familiar = sum(fingerprint(r.document) in start.seen for r in corpus) if start else 0
-        fitted = fit_rules(model, batches, spared, progress)
-        summary = Summary(len(corpus), unlabelled, mentions, *fitted, familiar)
+        held_out = _train_first_pass(model, training, start, progress)
+        summary = Summary.of(corpus, start)
+        rival = adapted or _embedded(lang, corpus)
+        _fit(model, held_out, summary, rival, adapted is not None, spared, progress)
         model.save()
     return summary
+
+
+def _embedded(lang: str | Language, corpus: Sequence[Record]) -> Model | None:
+    """The model that users have without training, if the corpus is a fair test of it."""
+    with suppress(RcmError):
+        if isinstance(lang, str):
+            model = load_model(lang=lang)
+            fair = not any(fingerprint(record.document) in model.seen for record in corpus)
+            return model if fair and model.language is load_language(lang) else None
+    return None
 
 
 def _folds(corpus: Sequence[Record], recipe: Recipe) -> dict[str, int]:
@@ -128,7 +117,9 @@ def _folds(corpus: Sequence[Record], recipe: Recipe) -> dict[str, int]:
     return {text: place % recipe.folds for place, text in enumerate(texts)}
 
 
-def _batches(model: Model, corpus: Sequence[Record], progress: Progress) -> Iterator[TrainingBatch]:
+def _batches(
+    model: Model, corpus: Sequence[Record], sources: Sequence[str], progress: Progress
+) -> Iterator[TrainingBatch]:
     """The corpus as pairs. On the way it trains the parts that need only its analysis."""
     groups = list(by_fold(corpus, model.seen))
     analysed = []
@@ -142,12 +133,10 @@ def _batches(model: Model, corpus: Sequence[Record], progress: Progress) -> Iter
         taggers.train_taggers(model, documents, len(set(model.seen.values())))
     engine = Engine(replace(model))
     for done, ((fold, records), prepared) in enumerate(zip(groups, analysed, strict=True), 1):
-        for source in model.recipe.train_on:
+        for source in sources:
             found = source == "found"
             pairs = _found_pairs(engine, records) if found else engine.candidates(prepared)
-            # The rules are for what the model will meet: found mentions, if it learns from any.
-            studied = found == ("found" in model.recipe.train_on)
-            yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, not found), studied)
+            yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, not found), source)
         progress("pairing mentions", done, len(groups))
 
 
@@ -157,7 +146,7 @@ def _further_batches(
     engine, done = Engine(replace(model)), 0
     for fold, records in by_fold(corpus, model.seen):
         pairs = _found_pairs(engine, records)
-        yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, False), False)
+        yield TrainingBatch(fold, pairs, Key.of(pairs.mentions, records, False), "further")
         progress("analysing further texts", done := done + len(records), len(corpus))
 
 
@@ -183,10 +172,12 @@ def _train_tournament(model: Model, batches: Sequence[Batch]) -> None:
 
 
 def _train_first_pass(
-    model: Model, training: Sequence[TrainingBatch], start: Model | None, progress: Progress
-) -> list[Batch]:
+    model: Model, batches: Sequence[TrainingBatch], start: Model | None, progress: Progress
+) -> HeldOut:
     """Save a first pass without each fold and one with all. Returns the out-of-fold scores."""
-    recipe, tables = model.recipe, [batch.pairs.mentions for batch in training]
+    recipe = model.recipe
+    training = [batch for batch in batches if batch.source in (*recipe.train_on, "further")]
+    tables = [batch.pairs.mentions for batch in training]
     features = Features.fit(tables, unseen_attributes(model))
     learn = MODELS[recipe.first_pass].train
     if start and isinstance(earlier := start.first_pass, Ranker | BilinearRanker):
@@ -200,7 +191,7 @@ def _train_first_pass(
     fold_of = np.repeat([batch.fold or 0 for batch in training], [len(table) for table in tables])
     taught = np.diff(examples.edges) > 0
     folds = sorted(set(model.seen.values()))
-    batches = []
+    held_out: dict[str, list[Batch]] = {}
     for done, fold in enumerate([*folds, None]):
         progress("training the first pass", done, len(folds) + 1)
         rest = taught & (fold_of != fold)
@@ -208,24 +199,50 @@ def _train_first_pass(
         folder = model.folder if fold is None else model.without_fold(fold).folder
         folder.mkdir(parents=True, exist_ok=True)
         save_first_pass(folder, recipe.first_pass, first_pass)
-        batches += [
-            Batch(ScoredPairs(batch.pairs, first_pass.score(batch.pairs), None, fold), batch.key)
-            for batch in training
-            if batch.fold == fold and batch.studied
-        ]
-    return batches
+        for batch in batches:
+            if batch.fold == fold and batch.source != "further":
+                scored = ScoredPairs(batch.pairs, first_pass.score(batch.pairs), None, fold)
+                held_out.setdefault(batch.source, []).append(Batch(scored, batch.key))
+    return held_out
 
 
-def fit_rules(
-    model: Model, batches: Sequence[Batch], spared: set[str], progress: Progress = silent
-) -> tuple[int, list[str], float]:
-    """Tune the model and mine its rules: their number, the heuristics dropped, and the score."""
-    recipe = model.recipe
+def _fit(
+    model: Model,
+    held_out: HeldOut,
+    summary: Summary,
+    rival: Model | None,
+    adapting: bool,
+    spared: set[str],
+    progress: Progress,
+) -> None:
+    """Tune the model, hold it against its rival, and mine its rules."""
+    recipe, path = model.recipe, model.folder / "rules" / MINED
+    # The rules are for what the model will meet: found mentions, if it learns from any.
+    studied = "found" if "found" in recipe.train_on else "given"
+    if recipe.search == "tournament":
+        _train_tournament(model, held_out[studied])
     progress("tuning", 0, 1)
-    model.threshold = best_threshold(Engine(model), batches)
-    base = Engine(model)
-    harmful = harmful_heuristics(base, batches, spared) if recipe.drop_harmful_heuristics else []
-    path, text = model.folder / "rules" / MINED, HEADER + disabling(harmful)
+    tuned_on = [batch for kind in (held_out if adapting else [studied]) for batch in held_out[kind]]
+    model.threshold = rival.threshold if rival and adapting else 0.0
+    model.threshold = best_threshold(Engine(replace(model)), tuned_on, wary=adapting)
+    if recipe.drop_harmful_heuristics:
+        summary.disabled = harmful_heuristics(Engine(replace(model)), tuned_on, spared, adapting)
+    if rival:
+        tuned = Engine(replace(model), [[parse(disabling(summary.disabled), path)]])
+        summary.rival = "starting" if adapting else "embedded"
+        summary.comparisons = compare(tuned, held_out, rival)
+        if adapting and is_worse(summary.comparisons):
+            restore(model, rival)
+            held_out, summary.disabled, summary.restored = scored_by(rival, held_out), [], True
+    text = HEADER + disabling(summary.disabled)
+    summary.rules, summary.first_pass = _mine(model, held_out[studied], path, text, progress)
+
+
+def _mine(
+    model: Model, batches: Sequence[Batch], path: Path, text: str, progress: Progress
+) -> tuple[int, float]:
+    """Write `text` and the mined rules. Returns their number, and the score without them."""
+    recipe, base = model.recipe, Engine(model)
     study = Study(base.under([parse(text, path)]), batches)
     mined = mine_rules(study, recipe, progress, weigh=recipe.rescorer == "weights").rules
     if recipe.rescorer == "paper":
@@ -234,4 +251,4 @@ def fit_rules(
         PaperRescorer.train(study.pairs, firings, choices).save(model.folder)
         model.parts.append("rescorer")
     write_rules(path, mined, base, lambda _: text)
-    return len(mined), harmful, study.scores(pairs.first_pass.entity for pairs in study.pairs).conll
+    return len(mined), study.scores(pairs.first_pass.entity for pairs in study.pairs).conll

@@ -48,22 +48,17 @@ def test_the_papers_recipe_trains_all_its_parts(tmp_path):
 def test_a_model_is_arrays_json_and_rules_and_holds_no_sentence(model):
     stored = files_of(model)
     assert {name.rpartition(".")[2] for name in stored} == {"json", "npz", "rcm"}
-    assert json.loads(stored["model.json"])["format_version"] == 1
+    assert json.loads(stored["model.json"])["format_version"] == 2
     everything = b"".join(stored.values()).lower()
     for record in news(0, 50):
         assert record.document.text[:60].lower().encode() not in everything
 
 
 def test_training_again_gives_the_same_bytes_and_keeps_what_a_person_added(model, tmp_path):
-    folder = tmp_path / "model"
-    for name, content in files_of(model).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    folder = shutil.copytree(model, tmp_path / "model")
     (folder / "notes.txt").write_text("mine")
-    (folder / "rules" / "mined.rcm").write_text("# edited\n")
     train(reversed(news(0, 50)), folder, recipe=QUICK)
-    added = {"notes.txt": b"mine", "rules/mined.rcm.edited": b"# edited\n"}
-    assert files_of(folder) == files_of(model) | added
+    assert files_of(folder) == files_of(model) | {"notes.txt": b"mine"}
 
 
 def test_a_folder_of_other_things_is_not_replaced(tmp_path, rcm):
