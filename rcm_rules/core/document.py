@@ -112,6 +112,8 @@ class Chains:
     entities: list[Entity] = field(default_factory=list)
     zeros: dict[Span, str | None] = field(default_factory=dict)  # None: outside the text
     partial: bool = False  # of a key: mentions that it lacks may corefer too
+    # From the engine, the other antecedents that it weighed. Rewriting reads them.
+    alternatives: Any = field(default=None, compare=False, repr=False)
 
 
 @dataclass(slots=True)

@@ -15,6 +15,7 @@ from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import Rule
+from rcm_rules.engine.alternatives import alternatives
 from rcm_rules.engine.first_pass.given import GivenChains
 from rcm_rules.engine.known import KnownEntities
 from rcm_rules.engine.model import Model
@@ -64,7 +65,11 @@ class Engine:
         self, outcome: Outcome, documents: Sequence[Document], given: Sequence[Chains] = ()
     ) -> list[Record]:
         """The outcome as documents with named entities, and a reason for each link."""
-        return list(records(outcome, documents, self.options, self.known, given))
+        made = list(records(outcome, documents, self.options, self.known, given))
+        weighed = alternatives(outcome, self.ruleset, given, self.model.calibration)
+        for record, its in zip(made, weighed, strict=True):
+            record.chains.alternatives = its
+        return made
 
     @property
     def all_layers(self) -> list[Sequence[Source]]:

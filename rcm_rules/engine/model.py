@@ -20,6 +20,8 @@ from rcm_rules.engine.search.antecedents import SEARCHES, Search
 from rcm_rules.relations.mapping import LabelMapping, Target
 from rcm_rules.relations.protocols import RelationTagger
 
+CALIBRATION = "calibration"
+
 
 def fingerprint(document: Document) -> str:
     """Tells a text again, however it is spaced, without storing it."""
@@ -74,6 +76,13 @@ class Model:
     @cached_property
     def first_pass(self) -> FirstPass:
         return load_first_pass(self.folder)
+
+    @cached_property
+    def calibration(self) -> dict[str, float] | None:
+        """The weights that turn its scores into probabilities for rewriting, if it has any."""
+        if not (self.folder / f"{CALIBRATION}.json").is_file():
+            return None
+        return dict(load_part(self.folder, CALIBRATION)[0]["weights"])
 
     @cached_property
     def search(self) -> Search:
