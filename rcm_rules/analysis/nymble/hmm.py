@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from rcm_rules.analysis.networks import viterbi
 from rcm_rules.analysis.nymble import states
 from rcm_rules.analysis.nymble.counts import Counts
 from rcm_rules.analysis.nymble.states import Family
@@ -98,34 +99,22 @@ class NameTagger:
         queue.sort(key=lambda item: -len(item[1]))
         for start in range(0, len(queue) if self.families else 0, _BATCH):
             batch = queue[start : start + _BATCH]
-            paths = self._viterbi([keys[i][words.start : words.stop] for i, words in batch])
+            paths = self._paths([keys[i][words.start : words.stop] for i, words in batch])
             for (i, words), path in zip(batch, paths, strict=True):
                 names[i] += states.decode(path, words.start, self.families)
         return [sorted(found, key=lambda name: name.first) for found in names]
 
-    def _viterbi(self, batch: list[np.ndarray]) -> list[list[int]]:
-        """The best path for each sentence. They come longest first."""
-        edge, lengths = self._size, np.array([len(keys) for keys in batch])
-        keys, starts = np.concatenate(batch), lengths.cumsum() - lengths
-        emissions = self._emissions(keys)
-        back = np.zeros(emissions.shape, np.uint16)
-        # Each step rescales the scores, so plain probabilities do not underflow.
-        score = np.zeros((len(batch), edge + 1), np.float32)
-        score[:, edge] = 1
-        for position in range(lengths[0]):
-            rows = starts[lengths > position] + position
-            options = self._transitions(keys[rows, BEFORE]) * score[: len(rows), :, None]
-            back[rows] = options.argmax(axis=1)
-            best = options.max(axis=1) * emissions[rows]
-            score[: len(rows), :edge] = best / best.max(axis=1, keepdims=True)
-            score[: len(rows), edge] = 0
-        state = (score * self._moves[:, edge]).argmax(axis=1)
-        path = np.zeros(len(keys), int)
-        for position in reversed(range(lengths[0])):
-            rows = starts[lengths > position] + position
-            path[rows] = state[: len(rows)]
-            state[: len(rows)] = back[rows, state[: len(rows)]]
-        return [steps.tolist() for steps in np.split(path, starts[1:])]
+    def _paths(self, batch: list[np.ndarray]) -> list[list[int]]:
+        """The best path for each sentence."""
+        keys, lengths = np.concatenate(batch), np.array([len(keys) for keys in batch])
+        with np.errstate(divide="ignore"):  # a move that is not legal has no probability
+            path = viterbi(
+                np.log(self._emissions(keys)),
+                lengths,
+                lambda rows: np.log(self._transitions(keys[rows, BEFORE])),
+                np.log(self._moves[:-1, -1]),
+            )
+        return [steps.tolist() for steps in np.split(path, lengths.cumsum()[:-1])]
 
     def _transitions(self, before: np.ndarray) -> np.ndarray:
         """By word, P(state | state before, word before)."""

@@ -1,53 +1,11 @@
-"""A stack of bidirectional LSTMs over word embeddings, run with NumPy."""
+"""The embedded analyser's encoder: bidirectional LSTMs over word vectors and spellings."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
+from rcm_rules.analysis.networks import Arrays, Embedded, Linear, Lstms
 from rcm_rules.languages.en.vocabulary import WordTable
-
-Arrays = Mapping[str, np.ndarray]
-_WAYS = np.arange(2)[:, None]
-
-
-class Linear:
-    def __init__(self, arrays: Arrays, *names: str) -> None:
-        """Several layers give their outputs side by side."""
-        self.weight = np.concatenate([arrays[f"{n}.weight"] for n in names], dtype=np.float32).T
-        self.bias = np.concatenate([arrays[f"{n}.bias"] for n in names], dtype=np.float32)
-
-    def __call__(self, rows: np.ndarray) -> np.ndarray:
-        result = rows @ self.weight
-        result += self.bias
-        return result
-
-
-class Embedded(NamedTuple):
-    """Words as `vectors[rows]`, so that work on a frequent word is done once."""
-
-    vectors: np.ndarray
-    rows: np.ndarray
-
-
-class Lstms:
-    def __init__(self, arrays: Arrays) -> None:
-        depth = sum(name.endswith("weight_ih_l0") for name in arrays)
-        self._layers = [_layer(arrays, f"encoder.layers.{i}") for i in range(depth)]
-
-    def encode(self, words: Embedded, lengths: np.ndarray) -> np.ndarray:
-        """A state for each word of sequences that lie end to end, the longest first."""
-        ends = lengths.cumsum()
-        step, sequence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
-        # For each direction, the words in the order that they are read.
-        order = np.stack([(ends - lengths)[sequence] + step, ends[sequence] - 1 - step])
-        cuts = np.bincount(step).cumsum()[:-1]
-        steps = np.split(order, cuts, axis=1)
-        first, *others = self._layers
-        states = _run(first[:, :, : 1 + first.shape[3]], steps, _projector(first, words))
-        for layer in others:
-            states += _run(layer, steps, inputs=states)
-        return states
 
 
 class Encoder(Lstms):
@@ -65,63 +23,3 @@ class Encoder(Lstms):
         features = self._features[self._vocabulary.feature_ids(distinct).T]
         vectors += features.sum(0, dtype=np.int16) * self._feature_scale
         return Embedded(vectors, np.fromiter(map(row_of.__getitem__, words), np.intp, len(words)))
-
-
-def _layer(arrays: Arrays, name: str) -> np.ndarray:
-    """Weights by gate, direction, input and unit. The inputs are 1, the state, and the word.
-
-    Gates are in torch's order: input, forget, cell, output. They are scaled so that one exp, which
-    is twice as fast as tanh, serves all: tanh(x) = 2 / (1 + exp(-2x)) - 1.
-    """
-
-    def both(part: str) -> np.ndarray:
-        stacked = np.stack([arrays[f"{name}.{part}_l0{way}"] for way in ("", "_reverse")])
-        return np.atleast_3d(stacked).astype(np.float32)
-
-    joined = np.dstack([both("bias_ih") + both("bias_hh"), both("weight_hh"), both("weight_ih")])
-    gates = zip(np.split(joined.mT, 4, axis=2), (-1, -1, -2, -1), strict=True)
-    return np.ascontiguousarray(np.stack([gate * scale for gate, scale in gates]))
-
-
-def _projector(layer: np.ndarray, words: Embedded) -> Callable[[np.ndarray], np.ndarray]:
-    """What the words at some places add to the gates, computed once for each distinct word."""
-    units = layer.shape[3]
-    projected = (words.vectors @ layer[:, :, 1 + units :]).reshape(4, -1, units)
-    return lambda places: projected.take(words.rows[places] + len(words.vectors) * _WAYS, axis=1)
-
-
-def _run(
-    layer: np.ndarray,
-    steps: list[np.ndarray],
-    projector: Callable[[np.ndarray], np.ndarray] | None = None,
-    inputs: np.ndarray | None = None,
-) -> np.ndarray:
-    """One layer, on its `inputs` or their projection. A step holds each direction's places."""
-    width, units = layer.shape[2:]
-    states = np.empty((sum(places.shape[1] for places in steps), 2, units), np.float32)
-    read = np.zeros((*steps[0].shape, width), np.float32)
-    read[:, :, 0] = 1
-    cell = np.zeros((*steps[0].shape, units), np.float32)
-    with np.errstate(over="ignore", under="ignore"):  # infinity shuts a gate, as it should
-        for places in steps:
-            read, cell = read[:, : places.shape[1]], cell[:, : places.shape[1]]
-            if inputs is not None:
-                read[:, :, 1 + units :] = inputs[places]
-            gates = read @ layer
-            if projector:
-                gates += projector(places)
-            np.exp(gates, out=gates)
-            gates += 1
-            cell /= gates[1]
-            cell += _gated_tanh(gates[2], gates[0], out=gates[2])
-            state = np.exp(np.multiply(cell, -2, out=gates[1]), out=gates[1])
-            state += 1
-            states[places, _WAYS] = _gated_tanh(state, gates[3], out=read[:, :, 1 : 1 + units])
-    return states.reshape(-1, 2 * units)
-
-
-def _gated_tanh(value: np.ndarray, gate: np.ndarray, out: np.ndarray) -> np.ndarray:
-    """tanh(x) * sigmoid(y), from 1 + exp(-2x), which is overwritten, and 1 + exp(-y)."""
-    np.divide(2, value, out=value)
-    value -= 1
-    return np.divide(value, gate, out=out)

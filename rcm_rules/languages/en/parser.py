@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from rcm_rules.analysis.networks import Arrays, Embedded, Linear
 from rcm_rules.core.columns import ranges
-from rcm_rules.languages.en.encoder import Arrays, Embedded, Linear
 
 # A word heads up to two mentions, as "cats" does in "cats and dogs".
 POINTERS = ("parent", "first", "last", "outer_first", "outer_last")

@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from rcm_rules.languages.en.encoder import Arrays, Embedded, Encoder, Linear
+from rcm_rules.analysis.networks import Arrays, Embedded, Linear
+from rcm_rules.languages.en.encoder import Encoder
 from rcm_rules.languages.en.vocabulary import WordTable
 
 LONGEST_SENTENCE = 150  # words

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rcm_rules.analysis.networks import viterbi
 from rcm_rules.languages.zh.features import Characters
 
 TYPES = ("PER", "ORG", "LOC")
@@ -35,16 +36,7 @@ class Crf(NamedTuple):
             scores += self.weights[rows] / np.float32(SCALE)
         return scores
 
-    def best_path(self, scores: np.ndarray, steps: list[np.ndarray]) -> np.ndarray:
-        """Viterbi's search, in all sentences at once."""
+    def best_path(self, scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         moves = np.where(legal(), self.moves, -np.inf).astype(np.float32)
-        best, back = scores[steps[0]] + moves[0], np.zeros(scores.shape, np.uint8)
-        for rows in steps[1:]:
-            options = best[: len(rows), :, None] + moves
-            back[rows] = options.argmax(axis=1)
-            best[: len(rows)] = options.max(axis=1) + scores[rows]
-        state, path = (best + moves[:, 0]).argmax(axis=1), np.zeros(len(scores), int)
-        for rows in reversed(steps):
-            path[rows] = state[: len(rows)]
-            state[: len(rows)] = back[rows, state[: len(rows)]]
-        return path
+        from_start = np.vstack([moves, moves[0]])
+        return viterbi(scores, lengths, lambda rows: from_start, moves[:, 0])

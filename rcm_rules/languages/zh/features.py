@@ -22,13 +22,6 @@ class Characters(NamedTuple):
     meaning: np.ndarray  # the vectors of the character and of its word
     lengths: np.ndarray  # of the sentences
 
-    def steps(self, backwards: bool = False) -> list[np.ndarray]:
-        """The rows at each position of the sentences, which go from the longest to the shortest."""
-        order = np.argsort(-self.lengths, kind="stable")
-        ends, lengths = self.lengths.cumsum()[order], self.lengths[order]
-        starts, stride = (ends - 1, -1) if backwards else (ends - lengths, 1)
-        return [starts[lengths > n] + stride * n for n in range(lengths[0])]
-
 
 @lru_cache(maxsize=1 << 16)
 def _of_character(character: str) -> tuple[int, int]:

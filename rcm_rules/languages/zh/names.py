@@ -41,7 +41,7 @@ class CrfTagger(NamedTuple):
     def labels(self, rows: Characters) -> np.ndarray:
         scores = self.crf.scores(rows) + self.network.scores(rows)
         scores[:, 0] -= RECALL
-        return self.crf.best_path(scores, rows.steps())
+        return self.crf.best_path(scores, rows.lengths)
 
 
 @cache
