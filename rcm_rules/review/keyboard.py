@@ -1,6 +1,8 @@
 """Asking a review's questions at the terminal, one key for each."""
 
-import click
+import sys
+from pathlib import Path
+
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
@@ -49,10 +51,28 @@ def print_estimates(review: Review, console: Console) -> None:
 
 
 def _choice() -> str:
-    while (key := click.getchar().lower()) not in _KEYS:
-        if not key:  # the terminal has gone
+    while (key := _key().lower()) not in _KEYS:
+        if key in ("", "\x03", "\x04"):  # the terminal has gone, Ctrl-C or Ctrl-D
             raise EOFError
     return _KEYS[key]
+
+
+def _key() -> str:
+    """From the terminal itself, since the corpus may have come on stdin."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.getwch()
+    import termios
+    import tty
+
+    with Path("/dev/tty").open("rb", buffering=0) as terminal:
+        usual = termios.tcgetattr(terminal)
+        tty.setraw(terminal)
+        try:
+            return terminal.read(32).decode(errors="replace")  # an arrow sends several bytes
+        finally:
+            termios.tcsetattr(terminal, termios.TCSADRAIN, usual)
 
 
 def _show(question: Passage, count: str, context: int, console: Console) -> None:

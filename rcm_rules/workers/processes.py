@@ -1,21 +1,17 @@
-"""Workers on this machine.
+"""Workers on this machine. Each has an executor of its own, so one that dies costs one shard."""
 
-Each has a pipe of its own, so one that is killed costs only its shard. ProcessPoolExecutor
-would lose every worker, hang on half a message, and leave orphans if the main process is killed.
-"""
-
+import os
 import threading
-import traceback
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from signal import SIG_IGN, SIGINT, signal
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost
 
 _ATTEMPTS = 3
+_worker: Worker  # in a worker's process
 
 
 class Processes:
@@ -23,8 +19,8 @@ class Processes:
 
     def __init__(self, worker: Worker, jobs: int) -> None:
         self._worker, self._jobs = worker, jobs
-        self._threads, self._own = ThreadPoolExecutor(jobs), threading.local()
-        self._started: list[tuple[BaseProcess, Connection]] = []
+        self._threads = ThreadPoolExecutor(jobs)
+        self._executors: dict[int, ProcessPoolExecutor] = {}  # by thread
         self._starting, self._closed = threading.Lock(), False
 
     def size(self) -> int:
@@ -36,49 +32,40 @@ class Processes:
     def close(self) -> None:
         with self._starting:
             self._closed = True
-        for process, _ in self._started:
-            process.kill()
+            for executor in self._executors.values():
+                executor.shutdown(kill_workers=True)
         self._threads.shutdown(cancel_futures=True)
-        for process, pipe in self._started:
-            process.join()
-            pipe.close()
 
     def _ask(self, job: Envelope) -> Answer:
+        thread = threading.get_ident()
         for _ in range(_ATTEMPTS):
-            fresh = getattr(self._own, "pipe", None) is None
-            pipe = self._own.pipe = self._start() if fresh else self._own.pipe
             try:
-                if fresh:
-                    pipe.send(self._worker)
-                pipe.send(job)
-                answer: Answer = pipe.recv()
-                return answer
-            except (EOFError, OSError):
-                self._own.pipe = None
+                with self._starting:
+                    if self._closed:
+                        break
+                    if thread not in self._executors:
+                        self._executors[thread] = ProcessPoolExecutor(
+                            1, initializer=_start, initargs=(self._worker, os.getpid())
+                        )
+                    sent: Future[Answer] = self._executors[thread].submit(_answer, job)
+                return sent.result()
+            except BrokenProcessPool:
+                with self._starting:
+                    self._executors.pop(thread).shutdown()
         raise WorkerLost
 
-    def _start(self) -> Connection:
-        context = get_context("spawn")  # a fork could catch another thread holding a lock
-        with self._starting:
-            if self._closed:
-                raise WorkerLost
-            ours, theirs = context.Pipe()
-            with theirs:
-                process = context.Process(target=_serve, args=(theirs,), daemon=True)
-                process.start()
-            self._started.append((process, ours))
-        return ours
 
+def _start(worker: Worker, parent: int) -> None:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
 
-def _serve(pipe: Connection) -> None:
+    global _worker
+    _worker = worker
     signal(SIGINT, SIG_IGN)  # the main process answers Ctrl-C
-    with suppress(EOFError, OSError):  # the main process is gone
-        worker = pipe.recv()
-        while True:
-            job = pipe.recv()
-            try:
-                answer = worker.answer(job)
-            except Exception as error:
-                error.add_note(traceback.format_exc())
-                answer = Answer(error=error)
-            pipe.send(answer)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _answer(job: Envelope) -> Answer:
+    return _worker.answer(job)

@@ -150,5 +150,5 @@ def _outcome(future: Future[Answer], shard: Shard) -> Answer:
     except WorkerLost:
         first = shard.documents[0]
         message = f'every worker that took the shard from document "{first.id}" on has ended'
-        hint = 'they may lack memory, or a script may lack `if __name__ == "__main__":`'
+        hint = "they may lack memory"
         raise RcmError(Diagnostic(message, first.path, first.line, hint=hint)) from None

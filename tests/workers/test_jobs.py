@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 from functools import reduce
 from operator import add
 
@@ -37,22 +38,14 @@ def test_a_killed_worker_is_replaced_and_has_the_rules_as_they_were_loaded(tmp_p
     for result in resolver.pipe(news(0, 20), jobs=2):
         if not found:
             for process in multiprocessing.active_children():
-                process.kill()
+                os.kill(process.pid, 9)
         found.append(result.to_dict())
     assert found == expected
     assert not multiprocessing.active_children()
 
 
 def test_a_shard_that_ends_every_worker_is_named(monkeypatch):
-    start = processes.Processes._start
-
-    def doomed(self):
-        pipe = start(self)
-        for process, _ in self._started:
-            process.kill()
-        return pipe
-
-    monkeypatch.setattr(processes.Processes, "_start", doomed)
+    monkeypatch.setattr(processes, "_answer", lambda job: os._exit(1))
     with pytest.raises(RcmError, match='shard from document "0"'):
         list(load().pipe(["Ina left."] * 4, jobs=2))
 
