@@ -35,7 +35,15 @@ from rcm_rules.study.keys import Key
 from rcm_rules.training.trainer import unseen_attributes
 
 CENTERING = [
-    *("cf_rank", "is_cb", "transition", "clause_distance", "previous_cp", "previous_cb"),
+    *(
+        "cf_rank",
+        "is_cb",
+        "transition",
+        "kameyama_transition",
+        "clause_distance",
+        "previous_cp",
+        "previous_cb",
+    ),
     *("salience", "earlier_in_slot", "topics_between", "srl_order", "srl_preferred"),
 ]
 DETECTOR = ["subject_earlier", "subject_outside", "subject_share", "subject_belief"]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rcm_rules.attributes.mention import of_mention
+from rcm_rules.attributes.pair import clash
 from rcm_rules.core.columns import among, distinct, pack, run_starts, running_total
 from rcm_rules.tables.registry import Type, registrar
 
@@ -97,6 +98,24 @@ of_mention(
     Type.STRING,
     "Whether its clause keeps the last Cb, sets up another, or has none.",
     _transition,
+    values=KAMEYAMA,
+)
+
+
+def _kameyama_transition(table: "MentionTable") -> np.ndarray:
+    clauses, earlier = table.derive(_clauses), table.derive(_earlier_cb)
+    resumes = (table.derive(_cb) < 0) & (earlier >= 0) & (table["pronoun"][clauses.cp] == 0)
+    for trait in ("number", "gender", "person", "animacy"):
+        unknown = table.vocabulary.code("unknown")
+        resumes &= ~clash(table[trait][clauses.cp], table[trait][earlier], unknown)
+    return np.where(resumes[clauses.unit], table.vocabulary.code("chain"), _transition(table))
+
+
+of_mention(
+    "kameyama_transition",
+    Type.STRING,
+    "As `transition`, but a clause with no Cb chains if its Cp agrees with the last Cb.",
+    _kameyama_transition,
     values=KAMEYAMA,
 )
 

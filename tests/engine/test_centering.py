@@ -17,7 +17,7 @@ def pairs_of(*texts):
 
 def column(table, name):
     values = table.derive(ATTRIBUTES[f"anaphor.{name}"].compute).tolist()
-    return [table.vocabulary.strings[v] for v in values] if name == "transition" else values
+    return [table.vocabulary.strings[v] for v in values] if "transition" in name else values
 
 
 def holding(pairs, name, anaphor):
@@ -29,6 +29,12 @@ def test_centres_and_transitions_by_clause():
     assert column(table, "cf_rank") == [1, 2, 1, 2, 1, 2, 1, 2, 1]
     assert np.flatnonzero(column(table, "is_cb")).tolist() == [2, 4, 6]
     assert column(table, "transition")[::2] == ["null", "establish", "chain", "establish", "null"]
+
+
+def test_a_clause_with_no_pronoun_chains_if_its_cp_is_the_last_cb():
+    story = "[Ina|i] waited. [She|i] yawned. [Ina|i] left. [The rain|r] stopped."
+    found = column(pairs_of(story).mentions, "kameyama_transition")
+    assert found == ["null", "establish", "chain", "null"]
 
 
 def test_the_clause_before():
