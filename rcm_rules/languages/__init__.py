@@ -28,6 +28,7 @@ LANGUAGES = {
     "ja": Entry(
         "ja-analyser", ("ja-analyser", "01ba0f9dfc882983"), ("ginza-", "ja_ginza-", "sudachi")
     ),
+    "ud": Entry(),
 }
 DEFAULT = "en"
 
@@ -57,6 +58,9 @@ def load_model(model: str | Path | None = None, lang: str | None = None) -> "Mod
     if lang:
         entry(lang)
     folder = Path(model) if model else MODELS / (lang or DEFAULT)
+    if not (model or folder.is_dir()):
+        hint = f"make one with `rcm train --lang {lang}`, and name it with --model"
+        raise RcmError(Diagnostic(f'no model is embedded for "{lang}"', hint=hint))
     if not (folder / "model.json").is_file() and (MODELS / folder / "model.json").is_file():
         folder = MODELS / folder
     settings = read_settings(folder)

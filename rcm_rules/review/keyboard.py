@@ -68,7 +68,7 @@ def _key() -> str:
 
     with Path("/dev/tty").open("rb", buffering=0) as terminal:
         usual = termios.tcgetattr(terminal)
-        tty.setraw(terminal)
+        tty.setraw(terminal.fileno())
         try:
             return terminal.read(32).decode(errors="replace")  # an arrow sends several bytes
         finally:

@@ -25,32 +25,11 @@ _RULES = """\
 #     example apart "{marked}"
 """
 
-# By language: a word for the sample rule, its example, and a text to resolve.
-_SAMPLES = {
-    "en": (
-        "ferry",
-        "[The ferry] left at six. [The ferry] from Oban came at nine.",
-        "Ina Voss, the president of Orrin Corporation, visited Oban on Monday. She said that the"
-        " company would buy two ships.\n\nThe ferry left at six. The ferry from Mull came at nine,"
-        " and its captain met Voss.\n",
-    ),
-    "zh": (
-        "渡轮",
-        "[渡轮]六点开走了。[渡轮]九点到了。",
-        "王芳是海星公司的总裁。她星期一访问了青岛。\n\n渡轮六点开走了。渡轮九点到了。\n",
-    ),
-    "ja": (
-        "フェリー",
-        "[フェリー]は六時に出た。[フェリー]は九時に着いた。",
-        "田中社長は月曜日に神戸を訪れた。新しい船を買うと述べた。\n\n"
-        "フェリーは六時に出た。フェリーは九時に着いた。\n",
-    ),
-}
-
 
 def init(folder: str | Path, lang: str = "en") -> dict[Path, bool]:
     """Make the files that the folder lacks. For each file, whether it was written."""
-    entry(lang)
+    if entry(lang).analyser is None:
+        raise RcmError(f'"{lang}" has no rules to copy, and cannot resolve a sample text')
     contents = {Path(folder) / name: text for name, text in _contents(lang).items()}
     for parent in sorted({parent for path in contents for parent in path.parents}):
         if os.path.lexists(parent) and not parent.is_dir():
@@ -65,12 +44,12 @@ def init(folder: str | Path, lang: str = "en") -> dict[Path, bool]:
 
 def _contents(lang: str) -> dict[str, str]:
     copies = {f"shipped/{p.parent.name}/{p.name}": p.read_text("utf-8") for p in shipped(lang)}
-    word, marked, text = _SAMPLES[lang]
+    sample = files.read_yaml(RULES / lang / "starter.yaml")
     imports = "\n".join(f'import "{name}"' for name in copies)
     option = f" --lang {lang}" * (lang != "en")
     return {
-        "rules.rcm": _RULES.format(imports=imports, lang=option, word=word, marked=marked),
+        "rules.rcm": _RULES.format(imports=imports, lang=option, **sample),
         **copies,
         "recipe.yaml": (RULES / "recipes" / "default.yaml").read_text("utf-8"),
-        "example.txt": text,
+        "example.txt": sample["text"],
     }

@@ -1,0 +1,1 @@
+"""Any language, from a Universal Dependencies treebank with its syntax and mentions."""
