@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from msgspec import Meta, ValidationError, convert
 
 from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
@@ -12,26 +15,19 @@ from rcm_rules.core.resources import RULES
 from rcm_rules.core.yaml_nodes import locate
 
 _FOLDER = RULES / "recipes"
-_RANGES = {
-    "window": (1, 1000),
-    "epochs": (0.1, 1000),
-    "folds": (2, 20),
-    "reliability": (0, 1),
-    "support": (1, 10**9),
-    "lower_bound": (0, 1),
-    "least_weight": (0, 10),
-    "corrections": (0, 1000),
-}
+_Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
 class Recipe:
     mention_finder: Literal["analyser", "nymble"]
-    window: int
+    rules: Literal["shipped", "paper"]
+    window: Annotated[int, Meta(ge=1, le=1000)]
     first_pass: Literal["ranker", "bilinear", "maxent"]
     without: list[str]
-    epochs: float
-    train_on: list[str]
+    features: dict[Literal["name", "nominal", "pronoun"], list[str]]
+    epochs: Annotated[float, Meta(ge=0.1, le=1000)]
+    train_on: Annotated[list[Literal["given", "found"]], Meta(min_length=1)]
     search: Literal["best_first", "closest_first", "tournament"]
     drop_harmful_heuristics: bool
     relation_tagger: Literal["default", "knn"]
@@ -39,14 +35,15 @@ class Recipe:
     mapping: str | None
     inherit_relations: bool
     rescorer: Literal["weights", "paper"]
-    folds: int
+    folds: Annotated[int, Meta(ge=2, le=20)]
     templates: list[str]
-    reliability: float
-    support: int
-    lower_bound: float
+    unfiltered: list[str]
+    reliability: _Share
+    support: Annotated[int, Meta(ge=1)]
+    lower_bound: _Share
     beat_base_rate: bool
-    least_weight: float
-    corrections: int
+    least_weight: Annotated[float, Meta(ge=0, le=10)]
+    corrections: Annotated[int, Meta(ge=0, le=1000)]
 
 
 def load_recipe(name_or_path: str | Path | Recipe = "default") -> Recipe:
@@ -78,29 +75,16 @@ def setting_faults(key: str, value: Any) -> Iterator[tuple[str, str | None]]:
     types["extends"] = Literal["default", "paper"]
     if key not in types:
         yield f'a recipe has no setting "{key}"', did_you_mean(key, types)
-    elif get_origin(types[key]) is Literal:
-        if value not in (choices := get_args(types[key])):
-            yield f"{key} is one of {', '.join(choices)}", did_you_mean(str(value), choices)
-    elif key in _RANGES:
-        low, high = _RANGES[key]
-        if type(value) not in (int, types[key]) or not low <= value <= high:
-            sort = "a whole number" if types[key] is int else "a number"
-            yield f"{key} is {sort} from {low} to {high}", None
-    elif types[key] is bool:
-        if not isinstance(value, bool):
-            yield f"{key} is true or false", None
-    elif get_origin(types[key]) is list:
-        yield from _list_faults(key, value)
-    elif not isinstance(value, str | None):
-        yield f"{key} is a name or a file", None
-
-
-def _list_faults(key: str, value: Any) -> Iterator[tuple[str, str | None]]:
-    attributes = [name.removeprefix("anaphor.") for name in ATTRIBUTES]
-    known = attributes if key == "without" else ["given", "found"]
-    if not isinstance(value, list) or (key == "train_on" and not value):
-        yield f"{key} is a list, such as [{'rule1' if key == 'templates' else known[-1]}]", None
         return
-    for word in value:
-        if word not in known and key != "templates":
-            yield f'{key} cannot hold "{word}"', did_you_mean(str(word), known)
+    try:
+        convert(value, types[key])
+    except ValidationError as error:
+        if choices := get_origin(types[key]) is Literal and get_args(types[key]):
+            yield f"{key} is one of {', '.join(choices)}", did_you_mean(str(value), choices)
+        else:
+            yield f"{key} cannot be {value!r}", str(error).replace("Expected", "it must be")
+        return
+    known = [name.removeprefix("anaphor.") for name in ATTRIBUTES]
+    for name in chain(*value.values()) if key == "features" else value if key == "without" else ():
+        if name not in known:
+            yield f'{key} cannot hold "{name}"', did_you_mean(name, known)

@@ -17,6 +17,9 @@ def slug(*words: str | None) -> str:
 
 def instances(template: Template, judge: Judge) -> Iterator[Candidate]:
     """The instances that are reliable, each with no more tests than it needs."""
+    if template.name in judge.recipe.unfiltered:
+        yield from judge.measure([instance(template, f"{template.name}_all", template.when)])
+        return
     if not template.for_each_relation:
         yield from _refined(template, f"{template.name}_all", [template.when], judge)
         return

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from rcm_rules.core import files
 from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.resources import RULES
 from rcm_rules.core.storage import load_part, save_part
 from rcm_rules.dsl.loading import lay, shipped
 from rcm_rules.dsl.merging import merge
 from rcm_rules.dsl.parser import parse
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.syntax import Import, Rule
+from rcm_rules.engine.recipe import Recipe
 from rcm_rules.training.tuning import DISABLING
 
 MINED = "mined.rcm"
@@ -118,8 +120,10 @@ def _digest(path: Path) -> str:
     return sha256(data.replace(b"\r\n", b"\n") if path.suffix == ".rcm" else data).hexdigest()[:16]
 
 
-def general_rules(lang: str) -> list[Path]:
-    """The shipped rules that suit any first pass."""
+def general_rules(lang: str, recipe: Recipe) -> list[Path]:
+    """The shipped rules that suit any first pass, or those of the paper alone."""
+    if recipe.rules == "paper":
+        return [RULES / "paper" / "paper.rcm"]
     return [path for path in shipped(lang) if path.name not in _FOR_THE_EMBEDDED]
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rcm_rules.analysis.language import Language
-from rcm_rules.attributes import omission
-from rcm_rules.core.document import Record
+from rcm_rules.attributes import ATTRIBUTES, omission
+from rcm_rules.core.document import KINDS, Record
 from rcm_rules.core.errors import RcmError
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.loading import load
@@ -77,7 +77,7 @@ def train(
     if start and start.lang == lang:
         language = start.language  # its weights suit its own analyser
     adapted = start if start and start.language is language else None
-    base = adapted.rule_files if adapted else general_rules(language.code)
+    base = adapted.rule_files if adapted else general_rules(language.code, recipe)
     own = [Path(path) for path in rules]
     spared = {name for name, layer in load([base, own]).layer.items() if layer}
     corpus = listed(records)
@@ -157,7 +157,12 @@ def _found_pairs(engine: Engine, records: Sequence[Record]) -> PairTable:
 
 def unseen_attributes(model: Model) -> list[str]:
     """Those that the recipe leaves out, and those for omitted subjects if the language has none."""
-    return [*model.recipe.without, *(() if model.language.omits_subjects else omission.NAMES)]
+    recipe = model.recipe
+    unseen = [*recipe.without, *(() if model.language.omits_subjects else omission.NAMES)]
+    if recipe.first_pass == "maxent" and len(recipe.features) == len(KINDS):
+        listed = set().union(*recipe.features.values())
+        unseen += sorted({name.removeprefix("anaphor.") for name in ATTRIBUTES} - listed)
+    return unseen
 
 
 def _train_tournament(model: Model, batches: Sequence[Batch]) -> None:

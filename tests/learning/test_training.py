@@ -2,10 +2,12 @@ import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from harbours import NEWS, line, news, write
 
 import rcm_rules
+from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.core.errors import RcmError
 from rcm_rules.engine.recipe import load_recipe
 from rcm_rules.languages import load_model
@@ -43,6 +45,24 @@ def test_the_papers_recipe_trains_all_its_parts(tmp_path):
     assert held_out_score(tmp_path / "m") > 0.7
     result = rcm_rules.load(tmp_path / "m")("Ina Voss runs a bakery. She sells rye bread.")
     assert ["Ina Voss", "She"] in [list(map(result.words, c)) for c in result.clusters()]
+
+    engine = rcm_rules.load(tmp_path / "m").engine
+    assert set(engine.ruleset.templates) == {"rule1", "rule2", "rule3"}
+    written = {rule.name: rule.heuristic for rule in engine.rules if not rule.origin}
+    assert written == dict.fromkeys(["exact_names", "different_number", "in_apposition"], True)
+    # Rule 2 is kept whole, and is weighed by the relations on which it fires.
+    assert [rule.name for rule in engine.rules if rule.origin == "rule2"] == ["rule2_all"]
+    kinds = {name.split()[1] for name in engine.model.rescorer.weights if name.startswith("rule2 ")}
+    assert {"type", "subtype", "direction"} <= kinds
+
+    first_pass = engine.model.first_pass
+    names = np.array([name for name, _ in first_pass.features.pair_features])
+    name, nominal, pronoun = (set(names[row != 0]) for row in first_pass.weights["bits"])
+    assert "names_differ" in name - nominal - pronoun and "same_pronoun" in pronoun - name
+    read = [ATTRIBUTES[each] for each in (*names, *first_pass.features.mention_features)]
+    assert {a.group for a in read} == {"Mentions", "Agreement", "Wording", "Distance", "Syntax"}
+    later = {"head_similarity", "anaphor.cf_rank", "anaphor.transition", "anaphor.speaker"}
+    assert later.isdisjoint(attribute.name for attribute in read)
 
 
 def test_a_model_is_arrays_json_and_rules_and_holds_no_sentence(model):
@@ -113,10 +133,12 @@ def test_starting_from_a_model_that_knew_the_documents_is_reported(model, tmp_pa
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
+        ("model.json", '"analyser": ["', '"analyser": ["x', 'reads the analyser "xen-analyser'),
+        ("model.json", '"], "recipe"', '0"], "recipe"', "which this rcm lacks"),
         ("model.json", '"lang": "en", ', "", 'model.json:1: the model file lacks "lang"'),
         ("model.json", '"lang": "en"', '"lang": "fr"', 'model.json:1: there is no language "fr"'),
         ("model.json", '"lang"', '"beam": 1, "lang"', ':1: a model has no setting "beam"'),
-        ("model.json", '"window": 30', '"window": "50"', ":1: window is a whole number"),
+        ("model.json", '"window": 30', '"window": "50"', ":1: window cannot be '50'"),
         ("model.json", '"best_first"', '"beam"', ":1: search is one of"),
         ("model.json", '"symmetric"', '"threshold": "1", "symmetric"', ":1: threshold is a number"),
         ("first-pass.json", '"kind": ', '"sort": ', "first-pass.json:1: the model file lacks"),
@@ -148,8 +170,8 @@ def test_one_document_is_too_few(tmp_path):
     [
         ("folds: 3\nwindo: 5\n", ':2: a recipe has no setting "windo"; did you mean "window"?'),
         ("search: best\n", ":1: search is one of"),
-        ("reliability: 70\n", ":1: reliability is a number from 0 to 1"),
-        ("beat_base_rate: 3\n", ":1: beat_base_rate is true or false"),
+        ("reliability: 70\n", ":1: reliability cannot be 70; it must be `float` <= 1.0"),
+        ("beat_base_rate: 3\n", ":1: beat_base_rate cannot be 3; it must be `bool`"),
     ],
 )
 def test_a_faulty_recipe_names_its_line(tmp_path, rcm, text, message):

@@ -1,9 +1,11 @@
 """The paper's first pass: a maximum entropy model each for names, nominals and pronouns."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from rcm_rules.core.document import KINDS
 from rcm_rules.core.logistic import fit_logistic
 from rcm_rules.engine.first_pass.examples import Examples, kinds
 from rcm_rules.engine.first_pass.features import Features
@@ -21,6 +23,7 @@ class Maxent:
 
     @classmethod
     def train(cls, examples: Examples, anaphors: np.ndarray, recipe: Recipe) -> "Maxent":
+        features: dict[Any, list[str]] = recipe.features
         by_kind = [examples.rows(anaphors[examples.kind[anaphors] == kind]) for kind in range(3)]
         # A kind with one class or none, as in a tiny corpus, borrows the pairs of all kinds.
         fitted = np.array(
@@ -28,8 +31,9 @@ class Maxent:
                 _fit(
                     examples,
                     rows if len(set(examples.corefer[rows])) == 2 else examples.rows(anaphors),
+                    features.get(kind),
                 )
-                for rows in by_kind
+                for kind, rows in zip(KINDS, by_kind, strict=True)
             ],
             np.float32,
         )
@@ -53,7 +57,7 @@ class Maxent:
         return log_odds - excess + excess / (1 + excess)
 
 
-def _fit(examples: Examples, rows: np.ndarray) -> np.ndarray:
+def _fit(examples: Examples, rows: np.ndarray, attributes: list[str] | None) -> np.ndarray:
     """The bias, then the weights of the pair features and of both mentions' words."""
     from scipy.sparse import csr_matrix, hstack
 
@@ -72,6 +76,13 @@ def _fit(examples: Examples, rows: np.ndarray) -> np.ndarray:
         # Small inputs hold these many weights down harder than those of the pair features.
         ones = np.full(ids.size, 0.3, np.float32)
         blocks.append(csr_matrix((ones, ids.ravel(), starts), (len(rows), size)))
-    model = fit_logistic(hstack(blocks, "csr"), examples.corefer[rows], 0.3, 100, 1 / chance[drawn])
+    matrix = hstack(blocks, "csr")
+    if attributes is not None:
+        features = examples.features
+        columns = [name for name, _ in (*features.pair_features, *features.id_names * 2)]
+        allowed = np.isin([name.removeprefix("anaphor.") for name in columns], attributes)
+        matrix.data *= allowed[matrix.indices]
+        matrix.eliminate_zeros()
+    model = fit_logistic(matrix, examples.corefer[rows], 0.3, 100, 1 / chance[drawn])
     pair_features, words = np.split(model.coef_[0], [len(examples.features.pair_features)])
     return np.concatenate([model.intercept_, pair_features, 0.3 * words])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rcm_rules.core.columns import joined
+from rcm_rules.core.columns import among, distinct, joined, pack
 from rcm_rules.core.storage import load_part, save_part
 from rcm_rules.dsl.syntax import And, RelationIs, Rule
 from rcm_rules.engine.rescoring.fitting import PENALTY, Choices, fit
@@ -74,14 +74,30 @@ def _features(rule: Rule, pairs: PairTable, rows: np.ndarray) -> Iterator[Featur
     yield f"{kind}", every, 1
     if rule.evidence and rule.evidence.applicable:
         yield f"{kind} reliability", every, rule.evidence.correct / rule.evidence.applicable
-    for test in rule.when.operands if isinstance(rule.when, And) else ():
-        if isinstance(test, RelationIs):
-            yield f"{kind} type {test.label.partition('/')[0]}", every, 1
-            yield f"{kind} subtype {test.label}", every, 1
-            yield f"{kind} direction {test.role}", every, 1
+    for label, role, places in _relations(rule, pairs, rows):
+        yield f"{kind} type {label.partition('/')[0]}", places, 1
+        yield f"{kind} subtype {label}", places, 1
+        yield f"{kind} direction {role}", places, 1
     for side in _SIDES:
         heads = pairs.mentions["lemma"][pairs.owners(side)[rows]]
         words, places = pairs.mentions.vocabulary.distinct(heads)
         groups = np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places)))
         for word, group in zip(words, groups, strict=False):
             yield f"{kind} {side} {word}", group, 1
+
+
+def _relations(
+    rule: Rule, pairs: PairTable, rows: np.ndarray
+) -> Iterator[tuple[str, str | None, np.ndarray]]:
+    """The labels and directions on which a rule fired, each with the firings that have it."""
+    for test in rule.when.operands if isinstance(rule.when, And) else ():
+        if isinstance(test, RelationIs):
+            yield test.label, test.role, np.arange(len(rows))
+    if rule.origin == "rule2":  # it names no relation, and fires on two different ones
+        join, strings = pairs.join(frozenset(_SIDES)), pairs.mentions.vocabulary.strings
+        fired = join.column("partners_corefer") & ~join.column("same_relation")
+        fired &= among(join.pair, rows)
+        places = np.tile(np.searchsorted(rows, join.pair[fired]), 2)
+        keys = pack(*(joined([c[fired] for c in join.both(name)]) for name in ("label", "role")))
+        for key in distinct(keys).tolist():
+            yield strings[key >> 32], strings[key & 0xFFFFFFFF], distinct(places[keys == key])
