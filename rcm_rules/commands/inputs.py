@@ -1,9 +1,11 @@
 """What every command that reads documents shares: options, reports and the exit status."""
 
 import argparse
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from rcm_rules import formats
 from rcm_rules.commands.console import note
@@ -27,8 +29,16 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+class _Output(argparse.Action):
+    """A path forgets its last slash, which asks for a folder."""
+
+    def __call__(self, parser: Any, args: argparse.Namespace, value: Any, _: Any = None) -> None:
+        args.output, args.to_folder = Path(value), value.endswith(("/", os.sep))
+
+
 def add_output_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="instead of stdout")
+    parser.add_argument("-o", "--output", action=_Output, metavar="OUT", help="instead of stdout")
+    parser.set_defaults(to_folder=False)
     parser.add_argument(
         "--to",
         dest="to_format",

@@ -194,10 +194,11 @@ def adding_to_folder(path: Path) -> Iterator[Path]:
     with guard.run(), drafts.drafting(path, inside=True) as (draft, real):
         draft.mkdir()
         yield draft
-        names = sorted(file.name for file in draft.iterdir())
+        names = sorted(file.relative_to(draft) for file in draft.rglob("*") if file.is_file())
         for name in names:
             guard.writes(path / name)
-        real.mkdir(exist_ok=True)
+        for folder in {real, *((real / name).parent for name in names)}:
+            folder.mkdir(parents=True, exist_ok=True)
         for name in names:
             if (real / name).is_file():
                 shutil.copymode(real / name, draft / name)

@@ -10,6 +10,7 @@ from rcm_rules.core import files
 from rcm_rules.core.document import KINDS, Record, Span
 from rcm_rules.formats import words
 from rcm_rules.formats.brat import COREFERENCE, SUBTYPE, UNTYPED
+from rcm_rules.formats.file_names import file_name
 from rcm_rules.formats.losses import count_lost
 
 HOLDS = {"kinds", "types", "gaps", "relations", "unknown"}
@@ -17,7 +18,6 @@ HOLDS = {"kinds", "types", "gaps", "relations", "unknown"}
 # No fragment may hold a line break of any sort, or start or end with white space.
 _FRAGMENT = re.compile(r"\S+(?:[^\S\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+\S+)*")
 _NOT_IN_LABELS = re.compile(r"[^\w-]")
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]|^\.')
 
 
 @dataclass
@@ -51,7 +51,7 @@ def write_folder(records: Iterable[Record], folder: Path, losses: Counter[str]) 
     labels = _Labels(losses)
     taken: Counter[str] = Counter()
     for record in records:
-        name = _file_name(record.document.id, taken)
+        name = file_name(record.document.id, taken)
         losses["document ids (changed to suit a file name)"] += name != record.document.id
         with files.writing(folder / f"{name}.txt") as stream:
             # Half an emoji has no UTF-8, and its escape would shift the offsets.
@@ -64,16 +64,6 @@ def write_folder(records: Iterable[Record], folder: Path, losses: Counter[str]) 
 
 def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
-
-
-def _file_name(id: str, taken: Counter[str]) -> str:
-    """Unique even on a disk that ignores case."""
-    name = stem = _NOT_IN_FILE_NAMES.sub("_", id).encode()[:200].decode(errors="ignore") or "_"
-    while name.casefold() in taken:
-        taken[stem.casefold()] += 1
-        name = f"{stem}~{taken[stem.casefold()]}"
-    taken[name.casefold()] = 1
-    return name
 
 
 def _annotations(record: Record, labels: _Labels) -> Iterator[str]:
