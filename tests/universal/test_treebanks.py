@@ -62,8 +62,9 @@ def test_rules_are_mined_and_audited(model, tmp_path, rcm):
     corpus, rules = treebank(tmp_path / "dev.conllu", 100, 130), tmp_path / "own.rcm"
     rules.write_text("rule genders:\n    when gender_clash\n    then never\n")
     assert rcm("mine", corpus, "--model", model, "-o", rules).status == 0
-    status, out, _ = rcm("audit", corpus, "--model", model, "--rules", rules)
-    assert status == 0 and "100%" in next(line for line in out.splitlines() if "genders" in line)
+    options = "--rules", rules, "--only", "genders", "--fail-under", "100%"
+    status, out, _ = rcm("audit", corpus, "--model", model, *options)
+    assert status == 0 and "genders" in out
 
 
 def test_a_possessive_is_described_by_its_owner(tmp_path):
