@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,8 +14,11 @@ from rcm_rules.analysis.lexicon import Lexicon
 from rcm_rules.analysis.protocols import Analyser, MentionFinder
 from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.errors import RcmError
+from rcm_rules.core.pieces import pieces
 from rcm_rules.core.storage import weights_digest
 from rcm_rules.relations.protocols import RelationTagger
+
+Objection = tuple[str, str] | None  # why a document is refused, and what to do instead
 
 
 @dataclass
@@ -27,6 +31,8 @@ class Language:
     lexicon: Lexicon
     # Its analyser finds `Document.zeros` where they are None, and the engine resolves them.
     omits_subjects: bool = False
+    # The longest document that fits in 4 GB. A mark counts as a word, as a Han character does.
+    most_words: ClassVar[int] = 600_000
     # By name, the types of the mention table's columns. A language may add its own at the end.
     columns: ClassVar[dict[str, Any]] = Description.__annotations__
 
@@ -43,8 +49,17 @@ class Language:
         """Packed pairs of a mention table, beyond those that all languages consider."""
         return np.zeros(0, np.int64)
 
-    def objection(self, document: Document) -> tuple[str, str] | None:
-        """Why the document is not for this language, and what to do instead."""
+    def objection(self, document: Document) -> Objection:
+        text, most = document.text, self.most_words
+        counts = (len(pieces(text[at : at + most])) for at in range(0, len(text), most))
+        if len(text) > most and any(total > most for total in accumulate(counts)):
+            message = f"has more than {most:,} words and marks, which is the limit"
+            return message, "split it into several documents"
+        # Where no mentions are wanted, there is nothing to get wrong.
+        return None if document.mentions == [] else self.foreign(text)
+
+    def foreign(self, text: str) -> Objection:
+        """Why the text is not in this language."""
         return None
 
     def tagger(self, kind: str) -> RelationTagger | None:

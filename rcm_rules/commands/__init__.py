@@ -77,5 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         return _report(Diagnostic(error.strerror or str(error), error.filename))
+    except MemoryError:
+        hint = "split the longest documents, or use fewer --jobs"
+        return _report(Diagnostic("the memory is used up", hint=hint))
     except KeyboardInterrupt:
         return 130

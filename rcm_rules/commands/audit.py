@@ -48,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
     target = _format(args)
     if bool(args.compare_response) != bool(args.compare and args.response):
         raise RcmError("--compare-response goes with --compare and --response together")
-    resolver, inputs = resolver_of(args), Inputs(args)
+    resolver = resolver_of(args)
+    inputs = Inputs(args, resolver.engine.model.language)
     with progress_bars() as progress:
         options = study_options(args, inputs, progress) | worker_options(args)
         options["only"] = args.only

@@ -36,7 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from rcm_rules.audit import diff
 
-    resolver, inputs = resolver_of(args), Inputs(args)
+    resolver = resolver_of(args)
+    inputs = Inputs(args, resolver.engine.model.language)
     with progress_bars() as progress:
         options = study_options(args, inputs, progress) | worker_options(args)
         result = diff(args.old, args.new, inputs.read(args.corpus), resolver, **options)

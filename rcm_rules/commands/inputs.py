@@ -5,13 +5,16 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rcm_rules import formats
 from rcm_rules.commands.console import note
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats.table import names
+
+if TYPE_CHECKING:
+    from rcm_rules.analysis.language import Language
 
 _MAX_WARNINGS = 50
 
@@ -55,16 +58,26 @@ class Inputs:
     return inputs.status
     """
 
-    def __init__(self, args: argparse.Namespace) -> None:
+    def __init__(self, args: argparse.Namespace, language: "Language | None" = None) -> None:
+        """A document that the `language` cannot take is a bad one."""
+        self._language = language
         self._format, self._encoding = args.from_format, args.encoding
         self._text_field = args.text_field
         self._warnings = 0
         self.skipped = 0
 
     def read(self, paths: Iterable[str | Path] | str | Path) -> Iterator[Record]:
-        return formats.read(
+        records = formats.read(
             paths, self._format, self._encoding, self.skip, self._warn, text_field=self._text_field
         )
+        return filter(self._is_usable, records)
+
+    def _is_usable(self, record: Record) -> bool:
+        document = record.document
+        if objection := self._language and self._language.objection(document):
+            message, hint = f'document "{document.id}" {objection[0]}', objection[1]
+            self.skip(RcmError(Diagnostic(message, document.path, document.line, hint=hint)))
+        return not objection
 
     @property
     def status(self) -> int:

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
     target = args.output.resolve()
     resolver = resolver_of(args, rules=[path for path in args.rules if path.resolve() != target])
-    inputs = Inputs(args)
+    inputs = Inputs(args, resolver.engine.model.language)
     with progress_bars() as progress:
         report = mine(
             inputs.read(args.corpus),

@@ -40,7 +40,8 @@ def run(args: argparse.Namespace) -> int:
         message = f"the judgments would be read as part of the corpus {folder}"
         raise RcmError(Diagnostic(message, str(args.output), hint="put them elsewhere with -o"))
     judgments = Judgments.load(args.output, missing_ok=True)
-    resolver, inputs = resolver_of(args), Inputs(args)
+    resolver = resolver_of(args)
+    inputs = Inputs(args, resolver.engine.model.language)
     with progress_bars() as progress:
         options = study_options(args, inputs, progress)
         options.update(only=args.only, per_rule=args.per_rule)

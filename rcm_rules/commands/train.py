@@ -6,7 +6,7 @@ from pathlib import Path
 from rcm_rules.commands.console import note, progress_bars
 from rcm_rules.commands.engines import add_rules_option
 from rcm_rules.commands.inputs import Inputs, add_input_options
-from rcm_rules.languages import LANGUAGES, load_model
+from rcm_rules.languages import LANGUAGES, load_language, load_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     from rcm_rules.training import train
 
     start = load_model(args.start_from) if args.start_from else None
-    inputs = Inputs(args)
+    inputs = Inputs(args, load_language(args.lang))
     with progress_bars() as progress:
         summary = train(
             inputs.read(args.corpus),

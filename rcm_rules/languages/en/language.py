@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from rcm_rules.analysis.description import Describer, Description
-from rcm_rules.analysis.language import Language
+from rcm_rules.analysis.language import Language, Objection
 from rcm_rules.analysis.lexicon import load_lexicon
 from rcm_rules.analysis.protocols import MentionFinder
 from rcm_rules.core.document import Document, Mention
-from rcm_rules.core.pieces import unspaced_language
 from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.languages.identification import not_english
 from rcm_rules.relations.protocols import RelationTagger
 
 # How far towards one sex a given name's vector must lean to count.
@@ -47,9 +47,8 @@ class English(Language):
         direction: np.ndarray = (female - male) / np.linalg.norm(female - male)
         return direction
 
-    def objection(self, document: Document) -> tuple[str, str] | None:
-        code = unspaced_language(document.text)
-        return ("is not in English", f"use --lang {code}") if code else None
+    def foreign(self, text: str) -> Objection:
+        return not_english(text)
 
     def tagger(self, kind: str) -> RelationTagger:
         from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn

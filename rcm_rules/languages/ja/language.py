@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rcm_rules.analysis.description import Describer, Description
-from rcm_rules.analysis.language import Language
+from rcm_rules.analysis.language import Language, Objection
 from rcm_rules.analysis.lexicon import load_lexicon
 from rcm_rules.attributes.omission import FAVOURITES
 from rcm_rules.core.columns import run_starts, unpack
 from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.zeros import ZERO
 from rcm_rules.formats.knp.phrases import Phrases, salience
+from rcm_rules.languages.identification import not_japanese
 from rcm_rules.languages.ja.analyser import JapaneseAnalyser
 from rcm_rules.languages.ja.detection import EARLIER, OUTSIDE
 from rcm_rules.tables.candidates import nearest, unkeyed
@@ -38,6 +39,9 @@ class Omission(NamedTuple):
 class Japanese(Language):
     analyser: JapaneseAnalyser
     columns = Language.columns | Omission.__annotations__
+
+    def foreign(self, text: str) -> Objection:
+        return not_japanese(text)
 
     def describe(self, document: Document, mentions: Sequence[Mention]) -> list[tuple]:
         if not mentions or not document.tokens:

@@ -1,9 +1,11 @@
 """Raw text through GiNZA: tokens, syntax and names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate, groupby
+from threading import Lock
 from typing import Any
 
 from rcm_rules.core.document import Span, Tokens
@@ -17,6 +19,8 @@ LONGEST = 1000
 _PIECE = re.compile(
     rf"(?=\S)(?:.{{1,{LONGEST}}}$|.{{1,{LONGEST - 1}}}[。！？]|.{{1,{LONGEST}}})", re.M
 )
+_BATCH = 3000  # characters at a time: GiNZA takes some 60 MB for each thousand
+_TURN = Lock()  # Sudachi's tokeniser serves one thread at a time
 _UNREADABLE = re.compile("[\0\r\ud800-\udfff]")
 _IREX = {
     **dict.fromkeys(("GPE", "LOC", "FAC"), "LOCATION"),
@@ -38,18 +42,24 @@ def pieces(text: str) -> Iterator[Span]:
 
 def parse(texts: Sequence[str]) -> list[tuple[Tokens, Names]]:
     cuts = [list(pieces(text)) for text in texts]
-    parsed = pipeline().pipe(
-        (
+    parsed = _parsed(
+        [
             _UNREADABLE.sub(" ", text[start:end])
             for text, spans in zip(texts, cuts, strict=True)
             for start, end in spans
-        ),
-        batch_size=64,
+        ]
     )
-    return [_joined([(start, next(parsed)) for start, _ in spans]) for spans in cuts]
+    with _TURN:
+        return [_joined((start, next(parsed)) for start, _ in spans) for spans in cuts]
 
 
-def _joined(parsed: Sequence[tuple[int, Any]]) -> tuple[Tokens, Names]:
+def _parsed(lines: list[str]) -> Iterator[Any]:
+    ends = zip(accumulate(map(len, lines)), lines, strict=True)
+    for _, batch in groupby(ends, lambda pair: pair[0] // _BATCH):
+        yield from pipeline().pipe(line for _, line in batch)
+
+
+def _joined(parsed: Iterable[tuple[int, Any]]) -> tuple[Tokens, Names]:
     """One document from its pieces, each with its offset. Spaces are no tokens."""
     ontonotes = require("ginza", "ja", "Japanese").ENE_ONTONOTES_MAPPING
     rows: list[tuple[Any, ...]] = []
