@@ -103,17 +103,18 @@ class Resolver:
         from rcm_rules.workbench.explainer import Explainer
 
         shard = self._shard([as_record(item)])
-        return Explainer(self.engine, shard.documents[0], shard.given)
+        return Explainer(self.engine, shard.bare[0], shard.given)
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:
         """The engine's columns for a batch."""
         shard = self._shard(batch)
-        return self.engine.run(shard.documents, shard.given)
+        return self.engine.run(shard.bare, shard.given)
 
     def _shard(self, batch: Sequence[Record], singletons: bool = True) -> Shard:
         """Chains reach the engine only as a given first pass."""
         given = [record.chains for record in batch if self.engine.options.first_pass == "given"]
-        return Shard([record.document for record in batch], given, singletons=singletons)
+        documents, layouts = [r.document for r in batch], [r.layout for r in batch]
+        return Shard(documents, given, singletons=singletons, layouts=layouts)
 
     def _shards(
         self, items: Iterable[Input], singletons: bool, on_error: OnError | None
@@ -126,7 +127,8 @@ class Resolver:
     def _results(self, answers: Iterable[tuple[Shard, list[Record]]]) -> Iterator[Result]:
         for shard, records in answers:
             shard.restore([record.document for record in records])
-            yield from (Result(r.document, r.chains, self.engine.model.lang) for r in records)
+            for record, layout in zip(records, shard.layouts, strict=True):
+                yield Result(record.document, record.chains, self.engine.model.lang, layout=layout)
 
     def _usable(self, items: Iterable[Input], on_error: OnError | None) -> Iterator[Record]:
         for number, item in enumerate(items):
@@ -153,7 +155,7 @@ def as_record(item: Input, default_id: str = "document") -> Record:
     if isinstance(item, Mapping):
         return jsonl.from_dict(dict(item), default_id)
     if isinstance(item, list | tuple):
-        return Record(Document(default_id, *_tokenised(item), layout=jsonl.OwnTokens()))
+        return Record(Document(default_id, *_tokenised(item), own_tokens=True))
     raise RcmError(f"a document is a text, a list of tokens or a dict, not {type(item).__name__}")
 
 

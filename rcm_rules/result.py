@@ -48,7 +48,7 @@ class Result(Record):
     def without_singletons(self) -> "Result":
         """Without the mentions that stand alone, but for the arguments of relations."""
         lean = without_singletons(self)
-        return Result(lean.document, lean.chains, self.lang)
+        return Result(lean.document, lean.chains, self.lang, layout=self.layout)
 
     def words(self, mention: Mention) -> str:
         return self.text[mention.start : mention.end]

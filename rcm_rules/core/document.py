@@ -1,7 +1,7 @@
 """Documents, and the chains that a key or a response lays over them.
 
-Offsets count characters of the text, end exclusive. A `Document` holds no coreference, so
-whatever is handed one cannot read the key.
+Offsets count characters of the text, end exclusive. A `Document` holds no coreference. What a
+file says beyond that is kept for writers on the `Record` and in `extra`; the engine sees neither.
 """
 
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 Span = tuple[int, int]
 KINDS = ("name", "nominal", "pronoun")
+# What a text may be written in. With "text" that is told from its look; "plain" is read as it is.
+MARKUPS = ("text", "plain", "markdown", "html", "email", "transcript", "vtt")
 
 
 @dataclass(slots=True)
@@ -26,6 +28,7 @@ class Tokens:
     parent: list[int] | None = None  # the governor's index in these columns, -1 for a root
     deprel: list[str] | None = None  # Universal Dependencies
     speaker: list[str] | None = None  # "" for none
+    addressee: list[str] | None = None  # likewise
     # An array with a row for each word in its context, from an analyser that has an encoder.
     states: Any = field(default=None, compare=False, repr=False)
 
@@ -59,6 +62,16 @@ class Relation:
         return f"{self.type}/{self.subtype}" if self.subtype else self.type
 
 
+class Turn(NamedTuple):
+    """A stretch of text with one speaker or writer. Where turns overlap, the later one holds."""
+
+    start: int
+    end: int
+    speaker: str
+    addressee: str = ""
+    labels: tuple[Span, ...] = ()  # where the text names them, as in "Ina:"
+
+
 @dataclass(slots=True)
 class Document:
     """A text and what is known of it. None means not given; an empty list means there are none."""
@@ -70,7 +83,9 @@ class Document:
     relations: list[Relation] | None = None
     zeros: list[Span] | None = None  # predicates whose subject is omitted
     extra: dict[str, Any] = field(default_factory=dict)  # unknown JSON keys, passed through
-    layout: Any = None  # what a reader keeps for its own writer; nothing else may look inside
+    own_tokens: bool = False  # its tokens are the user's, and so belong in JSON output
+    markup: str | None = None  # one of MARKUPS; see formats/prose
+    turns: list[Turn] | None = None
     path: str | None = None  # where it was read, for messages
     line: int | None = None
     found: bool = field(default=False, compare=False)  # its mentions are rcm's, not the user's
@@ -101,6 +116,17 @@ class Entity(NamedTuple):
     known_id: str | None = None  # from the user's list of known entities
 
 
+class EmptyNode(NamedTuple):
+    """A node of CoNLL-U that has no letters in the text, such as a dropped pronoun, as a head."""
+
+    mention: str  # the id of the mention that it heads, which the document lists if it has words
+    entity: str
+    offset: int
+    sentence: int
+    id: str  # as in "5.1"
+    dependencies: frozenset[tuple[str, str]]  # each a parent's id and a relation
+
+
 @dataclass(slots=True)
 class Chains:
     """Coreference over a document's mentions: a key, or a system's response."""
@@ -112,6 +138,7 @@ class Chains:
     entities: list[Entity] = field(default_factory=list)
     zeros: dict[Span, str | None] = field(default_factory=dict)  # None: outside the text
     partial: bool = False  # of a key: mentions that it lacks may corefer too
+    empty_nodes: list[EmptyNode] = field(default_factory=list)
     # From the engine, the other antecedents that it weighed. Rewriting reads them.
     alternatives: Any = field(default=None, compare=False, repr=False)
 
@@ -122,3 +149,5 @@ class Record:
 
     document: Document
     chains: Chains = field(default_factory=Chains)
+    # What a reader keeps for its own writer, such as the file's lines. It may hold the key.
+    layout: Any = field(default=None, kw_only=True, compare=False, repr=False)

@@ -43,9 +43,9 @@ def _document(source: Source, element: Element, id: str, text: str) -> Record:
     readings = dict.fromkeys([text.replace("\r\n", "\n"), text])
     text = max(readings, key=lambda t: sum(bool(_span(c, t)) for c in element.iter("charseq")))
     unread = Unread({name: len(element.findall(tag)) for tag, name in _NOT_READ.items()})
-    document = Document(id, text, layout=unread, path=source.name, line=xmlfile.line(element))
+    document = Document(id, text, path=source.name, line=xmlfile.line(element))
     found = _mentions(source, element, text)
-    record = numbered(document, filter(None, found.values()))
+    record = numbered(document, filter(None, found.values()), layout=unread)
     document.relations = in_text_order(_relations(source, element, found), document)
     return record
 

@@ -113,7 +113,7 @@ class _Reader:
         ]
         record = numbered(document, found, self.source)
         document.relations = in_text_order(relations, document) or None
-        document.layout = Unread(self.unread)
+        record.layout = Unread(self.unread)
         return record
 
     def _declares_coreference(self) -> bool:

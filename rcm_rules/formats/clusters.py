@@ -8,7 +8,7 @@ from rcm_rules.core.document import Document, Mention, Record, Span, Tokens
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import jsonfields as fields
 from rcm_rules.formats import words
-from rcm_rules.formats.jsonl import DOCUMENT_KEYS, OwnTokens
+from rcm_rules.formats.jsonl import DOCUMENT_KEYS
 from rcm_rules.formats.numbering import Closure, Found, numbered
 from rcm_rules.formats.source import Result, Source
 
@@ -55,7 +55,7 @@ def tokenised(
     text, tokens = words.joined(sentences)
     tokens.speaker = _speakers(data, len(tokens))
     result = document(data, id, text, read)
-    result.tokens, result.layout = tokens, OwnTokens()
+    result.tokens, result.own_tokens = tokens, True
     return result, tokens
 
 

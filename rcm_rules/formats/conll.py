@@ -86,8 +86,8 @@ def _document(source: Source, first: int, lines: list[str], index: int) -> Recor
         Found(Mention("", tokens.start[b.first], tokens.end[b.last]), b.label, b.line)
         for b in _brackets(source, [c[-1] for c in table], [first + row for row in rows])
     ]
-    document = Document(id, text, tokens, layout=ConllLayout(id, lines, rows, tokens), line=first)
-    return numbered(document, found, source)
+    document = Document(id, text, tokens, line=first)
+    return numbered(document, found, source, ConllLayout(id, lines, rows, tokens))
 
 
 def _word_column(source: Source, table: list[list[str]], lines: list[int]) -> int:
@@ -141,8 +141,7 @@ def _brackets(source: Source, cells: list[str], lines: list[int]) -> list[Bracke
 
 def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> None:
     for record in records:
-        document = record.document
-        layout = document.layout
+        document, layout = record.document, record.layout
         if not isinstance(layout, ConllLayout):
             layout = _lay_out(document, losses)
         placed = brackets.nested(words.place(record, layout.tokens, losses), losses)

@@ -92,10 +92,10 @@ def _document(source: Source, first: int, lines: list[str], fields: str | None, 
     reader = WordReader(source, first, lines)
     text, entities = reader.read(), reader.entities()
     layout = ConlluLayout(lines, reader.words, fields or FIELDS)
-    record = Record(Document(id, text, reader.words.tokens, layout=layout, line=first))
+    record = Record(Document(id, text, reader.words.tokens, line=first), layout=layout)
     if fields or entities:
         found = _mentions(source, layout, _brackets(source, first, entities))
-        record = numbered(record.document, found, source)
+        record = numbered(record.document, found, source, layout)
     layout.chains, layout.as_read = record.chains, coreference(record)
     return record
 

@@ -12,7 +12,7 @@ from rcm_rules.formats.source import Source
 
 _COLUMNS = 10
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_COLUMNS)
-_COMMENT = re.compile(r"#\s*(?:newpar\b|speaker\s*=\s*(.*))")
+_COMMENT = re.compile(r"#\s*(?:newpar\b|(speaker|addressee)\s*=\s*(.*))")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
@@ -71,15 +71,16 @@ class WordReader:
     def read(self) -> str:
         """Fill in `words`, and return the text."""
         tokens = self.words.tokens
-        breaks, speakers = self._breaks()
+        breaks, people = self._breaks()
         sentences = list(pairwise(breaks))
         self._check_numbering(sentences)
         for number, (start, stop) in enumerate(sentences):
             tokens.sentence += [number] * (stop - start)
-        if any(speakers.get(start) for start, _ in sentences):
-            tokens.speaker = []
-            for start, stop in sentences:
-                tokens.speaker += [speakers.get(start, "")] * (stop - start)
+        for role, names in people.items():
+            column = [
+                n for start, stop in sentences for n in [names.get(start, "")] * (stop - start)
+            ]
+            setattr(tokens, role, column if any(column) else None)
         tokens.lemma, tokens.upos, tokens.xpos = map(self._known, (_LEMMA, _UPOS, _XPOS))
         if (feats := self._known(_FEATS)) or tokens.upos:
             tokens.feats = ["" if f == "_" else f for f in feats or "_" * len(tokens)]
@@ -87,13 +88,14 @@ class WordReader:
             tokens.parent, tokens.deprel = self._parents(heads, sentences), self._known(_DEPREL)
         return self._text(breaks)
 
-    def _breaks(self) -> tuple[dict[int, str], dict[int, str]]:
-        """By a sentence's first word: the white space before it, and its speaker.
+    def _breaks(self) -> tuple[dict[int, str], dict[str, dict[int, str]]]:
+        """By a sentence's first word: the white space before it, its speaker and its addressee.
 
         The end of the document is the last break.
         """
         rows, lines = self.words.rows, self._lines
-        breaks, paragraphs, speakers = {0: ""}, set(), {}
+        breaks, paragraphs = {0: ""}, set()
+        people: dict[str, dict[int, str]] = {}
         for row in compress(range(len(lines)), map(not_, self._is_node)):
             if not lines[row]:
                 breaks[bisect_left(rows, row)] = " "
@@ -101,9 +103,9 @@ class WordReader:
                 if found[1] is None:
                     paragraphs.add(bisect_left(rows, row))
                 else:
-                    speakers[bisect_left(rows, row)] = found[1]
+                    people.setdefault(found[1], {})[bisect_left(rows, row)] = found[2]
         breaks |= dict.fromkeys(paragraphs & breaks.keys(), "\n\n")
-        return breaks | {0: "", len(rows): ""}, speakers
+        return breaks | {0: "", len(rows): ""}, people
 
     def _check_numbering(self, sentences: list[tuple[int, int]]) -> None:
         ids = self._ids

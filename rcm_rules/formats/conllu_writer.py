@@ -35,7 +35,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
     unused = (name for number in count(1) if (name := f"e{number}") not in used)
     header = None  # udapi takes one for the whole file, so the first document's holds
     for record in records:
-        document, layout = record.document, record.document.layout
+        document, layout = record.document, record.layout
         if not isinstance(layout, ConlluLayout):
             layout = _lay_out(document, losses)
         ids = set(record.chains.entity.values()) if layout.fields.startswith("eid") else set()

@@ -60,7 +60,7 @@ def _document(source: Source, names: list[str], line: str, number: int, index: i
         found.append(Found(Mention(role, *span, kind=kind), _entity(source, row, role, number)))
     id = row.get("id") or source.default_id(index)
     extra = {"url": row["url"]} if row.get("url") else {}
-    record = numbered(Document(id, text, extra=extra, layout=GapLayout(spans), line=number), found)
+    record = numbered(Document(id, text, extra=extra, line=number), found, layout=GapLayout(spans))
     record.chains.partial = True
     return record
 
@@ -86,7 +86,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
     stream.write(_COLUMNS.replace(" ", "\t") + "\n")
     for record in records:
         document = record.document
-        spans = _asked(document)
+        spans = _asked(record)
         entity = {role: entity_at(record, span) for role, span in spans.items()}
         cells = [document.id, document.text]
         for role in _KINDS:
@@ -101,9 +101,10 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
         losses["documents' exact spacing"] += document.text.translate(_BREAKS) != document.text
 
 
-def _asked(document: Document) -> dict[str, Span]:
-    if isinstance(document.layout, GapLayout):
-        return document.layout.spans
+def _asked(record: Record) -> dict[str, Span]:
+    if isinstance(record.layout, GapLayout):
+        return record.layout.spans
+    document = record.document
     spans = {m.id: (m.start, m.end) for m in document.mentions or () if m.id in _KINDS}
     if len(spans) < len(_KINDS):
         message = 'GAP needs mentions with the ids "Pronoun", "A" and "B"'

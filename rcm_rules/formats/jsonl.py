@@ -35,10 +35,6 @@ _ZERO_KEYS = {"start", "end", "antecedent", "rejected"}
 _LINKED_ZERO_KEYS = _ZERO_KEYS | set(Link._fields)
 
 
-class OwnTokens:
-    """The layout of a document whose tokens belong in JSON output, being the user's own."""
-
-
 def read(source: Source) -> Iterator[Result]:
     return fields.read_objects(source, from_dict)
 
@@ -51,7 +47,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
 def to_dict(record: Record) -> dict[str, Any]:
     document, chains = record.document, record.chains
     data: dict[str, Any] = {"id": document.id, "text": document.text}
-    if (tokens := document.tokens) is not None and isinstance(document.layout, OwnTokens):
+    if (tokens := document.tokens) is not None and document.own_tokens:
         data["tokens"] = [
             [[tokens.start[i], tokens.end[i]] for i in words] for words in sentence_ranges(tokens)
         ]
@@ -132,7 +128,7 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
     document.extra = fields.others(data, DOCUMENT_KEYS)
     chains = Chains()
     if sentences := fields.optional(data, "tokens", list, owner):
-        document.tokens, document.layout = fields.tokens(sentences, text), OwnTokens()
+        document.tokens, document.own_tokens = fields.tokens(sentences, text), True
     if (items := _objects(data, "mentions")) is not None:
         document.mentions = _mentions(items, text, chains)
     ids = {mention.id for mention in document.mentions or ()}

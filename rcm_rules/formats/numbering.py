@@ -20,7 +20,9 @@ def _place(found: Found) -> tuple[int, int, tuple[int, ...]]:
     return found.mention.start, -found.mention.end, found.mention.head or ()
 
 
-def numbered(document: Document, found: Iterable[Found], source: Source | None = None) -> Record:
+def numbered(
+    document: Document, found: Iterable[Found], source: Source | None = None, layout: object = None
+) -> Record:
     """The record with its mentions in text order. Those without an id get m0, m1 and so on.
 
     A span that is tagged twice is kept twice, and reported if `source` is given.
@@ -37,7 +39,7 @@ def numbered(document: Document, found: Iterable[Found], source: Source | None =
             words = " ".join(document.text[mention.start : mention.end][:60].split())
             source.warn(f'"{words}" is tagged more than once in document "{document.id}"', line)
         previous = mention.start, mention.end
-    return Record(document, chains)
+    return Record(document, chains, layout=layout)
 
 
 def in_text_order(relations: Iterable[Relation], document: Document) -> list[Relation]:

@@ -9,7 +9,6 @@ from rcm_rules.core import files, guard
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
-from rcm_rules.formats.jsonl import OwnTokens
 from rcm_rules.formats.losses import CONTENTS, counted
 
 
@@ -46,11 +45,11 @@ def convert(
     losses: Counter[str] = Counter()
 
     def prepared(record: Record) -> Record:
-        if left_behind := getattr(record.document.layout, "left_behind", None):
+        if left_behind := getattr(record.layout, "left_behind", None):
             losses.update(left_behind(format))
         if format != "jsonl":
             return record
-        return Record(replace(record.document, layout=OwnTokens()), record.chains)
+        return Record(replace(record.document, own_tokens=True), record.chains)
 
     if format == "jsonl":
         records = counted(records, CONTENTS.keys() - {"tags", "syntax", "speakers"}, losses)

@@ -13,7 +13,7 @@ from rcm_rules.core.columns import Vocabulary
 
 _PLAIN = {str, int, float, bool, type(None)}
 _COLLECTIONS = {kind.__name__: kind for kind in (tuple, set, frozenset, dict)}
-_LEFT_OUT = ("memo", "layout")  # one is derived again, and only a writer reads the other
+_LEFT_OUT = ("memo", "layout")  # one is derived again, and the other stays with its reader
 
 
 def dumps(value: Any) -> bytes:

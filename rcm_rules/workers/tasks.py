@@ -8,6 +8,7 @@ from io import StringIO
 from typing import TypeVar
 
 from rcm_rules.core.document import Chains, Document, Record
+from rcm_rules.core.unknown_keys import SetAside
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.outcome import ScoredPairs
 from rcm_rules.engine.results import without_singletons
@@ -24,20 +25,24 @@ class Shard:
     given: Sequence[Chains] = ()  # another system's chains, as the first pass
     fold: int | None = None  # the one that held these documents out of training
     singletons: bool = True  # whether results keep them
+    layouts: Sequence[object] = ()  # for the writer; they stay where the documents were read
+
+    @property
+    def bare(self) -> list[Document]:
+        """The documents as the engine is handed them."""
+        return [SetAside(document).bare for document in self.documents]
 
     def light(self) -> "Shard":
-        """Without what readers keep for their own writers, which stays behind."""
-        documents = [d if _own_tokens(d) else replace(d, layout=None) for d in self.documents]
-        return replace(self, documents=documents)
+        return replace(self, layouts=())
 
     def restore(self, documents: Sequence[Document]) -> None:
-        """Give the documents that come back what did not travel, or may have moved."""
+        """Tell the documents that come back where they were read, which may have changed."""
         for back, ours in zip(documents, self.documents, strict=True):
-            back.layout, back.path, back.line = ours.layout, ours.path, ours.line
+            back.path, back.line = ours.path, ours.line
 
     def key(self, task: "Task[T]", setup: str) -> str:
-        bare = [replace(d, layout=_own_tokens(d), path=None, line=None) for d in self.documents]
-        parts = setup, task.__name__, replace(self, documents=bare)
+        unplaced = [replace(d, path=None, line=None) for d in self.documents]
+        parts = setup, task.__name__, replace(self.light(), documents=unplaced)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -45,11 +50,14 @@ Task = Callable[[Engine, Shard], T]
 
 
 def score(engine: Engine, shard: Shard) -> ScoredPairs:
-    return engine.score(shard.documents, shard.given, shard.fold)
+    return engine.score(shard.bare, shard.given, shard.fold)
 
 
 def resolve(engine: Engine, shard: Shard) -> list[Record]:
-    records = engine.resolve(shard.documents, shard.given)
+    aside = list(map(SetAside, shard.documents))
+    records = engine.resolve([its.bare for its in aside], shard.given)
+    for record, its in zip(records, aside, strict=True):
+        record.document = its.put_back(record.document)
     return records if shard.singletons else list(map(without_singletons, records))
 
 
@@ -58,7 +66,3 @@ def json_lines(engine: Engine, shard: Shard) -> str:
     stream = StringIO()
     jsonl.write(resolve(engine, shard), stream, Counter())
     return stream.getvalue()
-
-
-def _own_tokens(document: Document) -> bool:
-    return isinstance(document.layout, jsonl.OwnTokens)

@@ -66,7 +66,9 @@ def test_a_response_changes_only_the_coreference_in_conllu(samples, tmp_path):
 
     source, out = samples / "corefud.conllu", tmp_path / "out.conllu"
     found = [Mention("m0", 0, 1)]
-    responses = [Record(replace(r.document, mentions=found)) for r in formats.read(source)]
+    responses = [
+        Record(replace(r.document, mentions=found), layout=r.layout) for r in formats.read(source)
+    ]
     formats.write(responses, out)
     assert not_ours(out) == not_ours(source)
     assert [quoted(back) for back in formats.read(out)] == [["Ina"], ["A"]]
