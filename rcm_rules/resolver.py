@@ -15,6 +15,7 @@ from rcm_rules.engine.known import KnownEntities
 from rcm_rules.engine.outcome import Outcome
 from rcm_rules.engine.preparation import Options, batches, unusable
 from rcm_rules.formats import jsonl
+from rcm_rules.formats.prose import in_prose
 from rcm_rules.formats.words import guess_sentences, joined
 from rcm_rules.languages import load_model
 from rcm_rules.relations.mapping import load_mapping
@@ -102,12 +103,12 @@ class Resolver:
     def explainer(self, item: Input) -> "Explainer":
         from rcm_rules.workbench.explainer import Explainer
 
-        shard = self._shard([as_record(item)])
+        shard = self._shard([in_prose(as_record(item))])
         return Explainer(self.engine, shard.bare[0], shard.given)
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:
         """The engine's columns for a batch."""
-        shard = self._shard(batch)
+        shard = self._shard(list(map(in_prose, batch)))
         return self.engine.run(shard.bare, shard.given)
 
     def _shard(self, batch: Sequence[Record], singletons: bool = True) -> Shard:
@@ -134,7 +135,8 @@ class Resolver:
         for number, item in enumerate(items):
             try:
                 record = as_record(item, str(number))
-                fault = unusable(record.document, self.engine.options, self.engine.model)
+                read = in_prose(record).document
+                fault = unusable(read, self.engine.options, self.engine.model)
             except RcmError as error:
                 fault = Diagnostic(f"item {number}: {error}")
             if fault is None:

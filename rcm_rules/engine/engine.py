@@ -27,6 +27,7 @@ from rcm_rules.engine.search.linking import Linker, Links
 from rcm_rules.engine.search.verdicts import winners
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.firings import fire
+from rcm_rules.formats.prose import Prose, prose_of
 from rcm_rules.relations.ontology import Ontology
 from rcm_rules.tables.candidates import candidates
 from rcm_rules.tables.mentions import MentionTable
@@ -54,7 +55,11 @@ class Engine:
 
     def resolve(self, documents: Sequence[Document], given: Sequence[Chains] = ()) -> list[Record]:
         """A batch's whole way. `given` holds another system's chains, as the first pass."""
-        return self.records(self.run(documents, given), documents, given)
+        proses = list(map(prose_of, documents))  # without markup, and with speakers
+        read = [prose.document(d) for prose, d in zip(proses, documents, strict=True)]
+        given = [prose.chains(chains) for prose, chains in zip(proses, given, strict=False)]
+        found = self.records(self.run(read, given), read, given)
+        return list(map(Prose.outward, proses, found, documents))  # in the original's offsets
 
     def run(self, documents: Sequence[Document], given: Sequence[Chains] = ()) -> Outcome:
         scored = self.score(documents, given)  # analysis, mentions, candidates, the model's scores

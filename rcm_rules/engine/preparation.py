@@ -10,6 +10,7 @@ from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.heads import with_heads
 from rcm_rules.engine.model import Model
+from rcm_rules.engine.turns import with_labels, with_speakers
 from rcm_rules.relations.mapping import LabelMapping
 
 T = TypeVar("T")
@@ -88,6 +89,7 @@ def prepare(documents: Sequence[Document], model: Model, options: Options) -> li
         ]
     prepared = []
     for original, document, was_found in zip(documents, analysed, find, strict=True):
+        document = with_speakers(with_labels(document) if was_found else document)
         if options.relations in ("none", "tagged"):
             document = replace(document, relations=[] if options.relations == "none" else None)
         elif was_found and original.relations:

@@ -9,6 +9,7 @@ import numpy as np
 from rcm_rules.core.columns import pack
 from rcm_rules.core.document import Chains, Document, Link, Mention, Reason, Record, Relation
 from rcm_rules.core.odds import probability
+from rcm_rules.core.pruning import without
 from rcm_rules.core.zeros import ZERO
 from rcm_rules.engine.first_pass.given import GivenChains
 from rcm_rules.engine.known import KnownEntities
@@ -150,15 +151,4 @@ def without_singletons(record: Record) -> Record:
     kept = {id for id, name in chains.entity.items() if sizes[name] > 1}
     kept.update(arg for r in document.relations or () for arg in (r.arg1, r.arg2))
     kept.update(filter(None, chains.zeros.values()))
-    gone = {mention.id for mention in mentions} - kept
-    entity = {id: name for id, name in chains.entity.items() if id not in gone}
-    links, rejected = (
-        {id: link for id, link in made.items() if gone.isdisjoint((id, link.antecedent))}
-        for made in (chains.links, chains.rejected)
-    )
-    names = set(entity.values())
-    entities = [described for described in chains.entities if described.id in names]
-    return Record(
-        replace(document, mentions=[m for m in mentions if m.id in kept]),
-        replace(chains, entity=entity, links=links, rejected=rejected, entities=entities),
-    )
+    return without(record, {mention.id for mention in mentions} - kept)

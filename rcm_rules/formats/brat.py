@@ -178,7 +178,7 @@ class _Reader:
         return [self.found[id].mention.id for id in ids]
 
     def _links(self) -> list[Relation]:
-        relations = []
+        relations: list[Relation] = []
         for line in self._of("R*"):
             if len(line.fields) < 3 or (line.id[0] == "R" and len(line.fields) > 3):
                 raise self.source.fault("a relation needs a type and two arguments", line.number)

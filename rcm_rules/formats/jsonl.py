@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from rcm_rules.core.document import (
     KINDS,
+    MARKUPS,
     Chains,
     Document,
     Entity,
@@ -15,6 +16,7 @@ from rcm_rules.core.document import (
     Reason,
     Record,
     Relation,
+    Turn,
 )
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.zeros import zero_id
@@ -31,6 +33,7 @@ _MENTION_KEYS = {"id", "start", "end", "head", "kind", "type", "stands_for", "en
 _LINKED_MENTION_KEYS = _MENTION_KEYS | set(Link._fields)
 _RELATION_KEYS = {"type", "subtype", "arg1", "arg2"}
 _ENTITY_KEYS = set(Entity._fields)
+_TURN_KEYS = {"start", "end", "speaker", "addressee"}
 _ZERO_KEYS = {"start", "end", "antecedent", "rejected"}
 _LINKED_ZERO_KEYS = _ZERO_KEYS | set(Link._fields)
 
@@ -47,6 +50,10 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
 def to_dict(record: Record) -> dict[str, Any]:
     document, chains = record.document, record.chains
     data: dict[str, Any] = {"id": document.id, "text": document.text}
+    if document.markup:
+        data["markup"] = document.markup
+    if document.turns:
+        data["turns"] = list(map(_turn_dict, document.turns))
     if (tokens := document.tokens) is not None and document.own_tokens:
         data["tokens"] = [
             [[tokens.start[i], tokens.end[i]] for i in words] for words in sentence_ranges(tokens)
@@ -64,6 +71,11 @@ def to_dict(record: Record) -> dict[str, Any]:
             for e in chains.entities
         ]
     return data | fields.others(document.extra, data.keys() | DOCUMENT_KEYS)
+
+
+def _turn_dict(turn: Turn) -> dict[str, Any]:
+    data = {"start": turn.start, "end": turn.end, "speaker": turn.speaker}
+    return data | {"addressee": turn.addressee} if turn.addressee else data
 
 
 def _mention_dict(mention: Mention, chains: Chains) -> dict[str, Any]:
@@ -127,6 +139,11 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
     document = Document(fields.name(data, "id", owner) or default_id, text)
     document.extra = fields.others(data, DOCUMENT_KEYS)
     chains = Chains()
+    # A key of another value or shape is the user's own.
+    if data.get("markup") in MARKUPS:
+        document.markup = document.extra.pop("markup")
+    if _lists(data.get("turns"), {"start", "end", "speaker"}, _TURN_KEYS):
+        document.turns = [_turn(item, text) for item in document.extra.pop("turns")]
     if sentences := fields.optional(data, "tokens", list, owner):
         document.tokens, document.own_tokens = fields.tokens(sentences, text), True
     if (items := _objects(data, "mentions")) is not None:
@@ -141,7 +158,7 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
     for anaphor, link in [*chains.links.items(), *chains.rejected.items()]:
         if link.antecedent not in ids:
             _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
-    if _lists_our_entities(data.get("entities")):
+    if _lists(data.get("entities"), {"id", "name"}, _ENTITY_KEYS):
         chains.entities = [_entity(item) for item in document.extra.pop("entities")]
     return Record(document, chains)
 
@@ -254,11 +271,16 @@ def _zero_extras(items: list[Any]) -> Iterator[dict[str, Any]]:
             yield fields.others(item, known - {"start", "end"})
 
 
-def _lists_our_entities(value: Any) -> bool:
+def _lists(value: Any, required: set[str], allowed: set[str]) -> bool:
     """Tweets and name taggers have an "entities" key of their own, which passes through."""
     return isinstance(value, list) and all(
-        isinstance(item, dict) and {"id", "name"} <= item.keys() <= _ENTITY_KEYS for item in value
+        isinstance(item, dict) and required <= item.keys() <= allowed for item in value
     )
+
+
+def _turn(item: dict[str, Any], text: str) -> Turn:
+    people = (fields.name(item, key, "a turn") or "" for key in ("speaker", "addressee"))
+    return Turn(*_span(item, text, "a turn"), next(people), next(people))
 
 
 def _entity(item: dict[str, Any]) -> Entity:

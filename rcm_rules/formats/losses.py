@@ -41,6 +41,10 @@ CONTENTS: dict[str, tuple[str, Callable[[Record], int]]] = {
     "entities": ("entity names and aliases", lambda record: len(record.chains.entities)),
     "document keys": ("other keys", lambda record: len(record.document.extra)),
     "inner keys": ("other keys", _inner_keys),
+    "markup": (
+        "documents' markup and turns",
+        lambda r: bool(r.document.markup or r.document.turns),
+    ),
     "tokens": ("documents' token boundaries", _tokens_with("word")),
     "tags": ("documents' part-of-speech tags", _tokens_with("upos", "xpos")),
     "syntax": ("documents' lemmas and dependencies", _tokens_with("lemma", "parent")),

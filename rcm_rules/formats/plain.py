@@ -1,4 +1,4 @@
-"""Plain text: one document a file."""
+"""One unannotated document a file: plain text, or text with the markup that its format names."""
 
 from collections.abc import Iterator
 
@@ -7,4 +7,5 @@ from rcm_rules.formats.source import Result, Source
 
 
 def read(source: Source) -> Iterator[Result]:
-    yield Record(Document(source.stem, source.text()))
+    markup = None if source.format == "text" else source.format
+    yield Record(Document(source.stem, source.text(), markup=markup))

@@ -13,7 +13,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from rcm_rules.core import files, guard
-from rcm_rules.core.document import Document, Record
+from rcm_rules.core.document import MARKUPS, Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats import table
 from rcm_rules.formats.repeats import without_repeats
@@ -109,7 +109,7 @@ def _paths(
             return text_field is not None
         return format in claims if format else bool(claims)
 
-    walk = partial(_walk, Path(name), format != "text")
+    walk = partial(_walk, Path(name), format not in MARKUPS)
     if format and not any(map(claimed, walk())):
         yield from walk()
         return
@@ -152,7 +152,7 @@ def _results(
     try:
         with files.open_bytes(path) as stream:
             source = Source(stream, path, encoding, warn, text_field)
-            format = format or _format(source)
+            source.format = format = format or _format(source)
             source.is_unicode = format == "conllu" or ".json" in table.FORMATS[format].suffixes
             for result in without_repeats(table.load(format, "reader").read(source)):
                 yield _placed(result, source) if isinstance(result, Record) else result

@@ -7,7 +7,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 # A record's own fields of these names would be taken for rcm's, or be overwritten by them.
 _TAKEN = {"text", "tokens", "mentions", "relations", "zeros", "entities", "edits"}
-_TAKEN |= {"clusters", "predicted_clusters"}
+_TAKEN |= {"turns", "clusters", "predicted_clusters"}
 
 
 def as_document(record: Mapping[str, Any], text_field: str) -> dict[str, Any]:

@@ -38,7 +38,8 @@ class Source:
         plain = files.uncompressed_name(path) if path else "stdin"
         self.suffix = _APF if plain.lower().endswith(_APF) else Path(plain).suffix.lower()
         self.stem = plain[: len(plain) - len(self.suffix)]
-        self._encoding, self._warn = encoding, warn
+        self.encoding, self._warn = encoding, warn
+        self.format = ""  # the name in the table of formats, once it is told
         self.is_unicode = False  # by the definition of its format, so that nothing is guessed
         self._sample, self._rest = stream.read(_SAMPLE) + stream.readline(_SAMPLE), stream
         start = self._sample[:65536]
@@ -46,9 +47,9 @@ class Source:
 
     @cached_property
     def codec(self) -> str:
-        found = files.codec(self._sample, self._encoding, guess=not self.is_unicode)
+        found = files.codec(self._sample, self.encoding, guess=not self.is_unicode)
         # One stray byte makes UTF-8 look like another encoding, so the guess is never silent.
-        if self._encoding is None and not found.startswith("utf"):
+        if self.encoding is None and not found.startswith("utf"):
             self.warn(f"read as {found}", hint=f"if that is wrong, {files.TRY_ENCODING}")
         return found
 
@@ -122,7 +123,7 @@ class Source:
             raise self.fault(f"this format needs the file {self.stem}{suffix} beside it")
         with files.open_bytes(path) as stream:
             content = stream.read(MAX_MARKUP + 1)
-        source = Source(io.BytesIO(content), path, self._encoding, self._warn)
+        source = Source(io.BytesIO(content), path, self.encoding, self._warn)
         source.limit(len(content), 1)
         return source
 

@@ -26,6 +26,7 @@ class Format(NamedTuple):
 
 _CONLL_SIGN = r"\A\s*# ?begin document"
 _CONLLU_SIGN = r"\A\s*(#.*+\s++)*+1(-\d+)?(\t[^\t\n]+){9}"
+_EMAIL_SIGN = r"(?i)\A(?=[\w-]+:)(?:.*\S.*\n)*?(?:MIME-Version|Message-ID|Received):"
 
 _JSON = (".jsonl", ".json", ".ndjson", ".jsonlines")
 
@@ -45,7 +46,14 @@ FORMATS = {
     "conllu": Format(".conllu", ".conllu_writer", (".conllu", ".conll"), _CONLLU_SIGN),
     "knp": Format(".knp.reader", None, (".knp",), r"\A\s*# S-ID:"),
     "gda": Format(".gda", None, (".gda", ".gda.xml"), r"<gda[\s>]"),
-    "text": Format(".plain", None, (".txt", ".text", ".md")),
+    "text": Format(".plain", None, (".txt", ".text")),
+    "plain": Format(".plain", None),
+    "markdown": Format(".plain", None, (".md", ".markdown")),
+    "html": Format(".plain", None, (".html", ".htm", ".xhtml")),
+    "transcript": Format(".plain", None),
+    "vtt": Format(".plain", None, (".vtt", ".srt")),
+    "email": Format(".mailboxes", None, (".eml",), _EMAIL_SIGN),
+    "mbox": Format(".mailboxes", None, (".mbox", ".mbx"), r"\AFrom \S+ .*\d.*\n[\w-]+:"),
 }
 
 

@@ -26,6 +26,10 @@ def write(
     records = guard.sources(records)
     if hasattr(module, "HOLDS"):
         records = counted(records, module.HOLDS, losses)
+        if "tokens" in module.HOLDS and "markup" not in module.HOLDS:
+            from rcm_rules.formats.prose import in_prose
+
+            records = map(in_prose, records)  # tags are no words
     if hasattr(module, "write_folder"):
         if path is None:
             raise RcmError(Diagnostic(f"{format} is written as a folder", hint="name it with -o"))

@@ -1,0 +1,69 @@
+"""Which markup a text has, and the steps that lead from each to its prose."""
+
+import re
+from dataclasses import replace
+
+from rcm_rules.core.document import Document, Record
+from rcm_rules.formats.prose import mail, transcripts, wraps
+from rcm_rules.formats.prose.view import Prose
+
+_CAPTIONS = re.compile(r"\s*(?:WEBVTT\b|\d+\r?\n[\d:,]+ --> )")
+_HTML = re.compile(
+    r"\s*<(?:!doctype html|\?xml[^>]*>\s*<(?:!doctype )?html|"
+    r"(?:html|head|body|p|div|h[1-6]|article|section|main|table|ul|ol|blockquote)[\s>])",
+    re.IGNORECASE,
+)
+# Each starts with its mark, so that a search passes quickly over ordinary text.
+_MARKDOWN = re.compile(
+    r"""\*(?<![\w*]\*)(\*?)(?=[^\W_])[^*\n]{1,200}(?<=\S)\*\1(?![\w*])
+    | _(?<!\w_)_(?=[^\W_])[^_\n]{1,200}(?<=\S)__(?!\w)
+    | `(?<![\w`]`)(?=[^\s`])[^`\n]{1,200}(?<=\S)`(?![\w`])
+    | \]\((?:https?:|mailto:|[#/.]|[\w./-]+\.[a-z]{2,4}[#)])
+    | </(?:a|b|i|em|strong|code|span|p|div)> | <br[ ]?/?>
+    | \n(?:```|~~~[a-z]|>[ ]|\#{1,6}[ ]\w|\|[ :]{0,2}---)""",
+    re.VERBOSE,
+)
+
+
+def prose_of(document: Document) -> Prose:
+    """Without a named markup, raw text is told by its look, and annotated text stays as it is."""
+    raw = document.tokens is None and document.mentions is None
+    markup = document.markup or ("text" if raw else "plain")
+    prose = _read(Prose.of(document.text), markup)
+    named = document.markup if prose.is_plain else markup
+    return replace(prose, markup=named, turns=[*prose.turns, *(document.turns or ())])
+
+
+def in_prose(record: Record) -> Record:
+    return prose_of(record.document).inward(record)
+
+
+def _read(prose: Prose, markup: str) -> Prose:
+    guessed, markup = markup == "text", _guess(prose.text) if markup == "text" else markup
+    if markup == "plain":
+        return prose
+    if markup == "vtt":
+        from rcm_rules.formats.prose import captions
+
+        return captions.read(prose)
+    if markup == "email":
+        return wraps.read(mail.read(prose))
+    if markup == "html":
+        from rcm_rules.formats.prose import html
+
+        prose = html.read(prose)
+    elif markup == "markdown":
+        from rcm_rules.formats.prose import markdown
+
+        prose = markdown.read(prose, indented_code=not guessed)
+    return transcripts.read(wraps.read(prose), certain=markup == "transcript")
+
+
+def _guess(text: str) -> str:
+    if _CAPTIONS.match(text):
+        return "vtt"
+    if _HTML.match(text):
+        return "html"
+    if mail.is_mail(text):
+        return "email"
+    return "markdown" if _MARKDOWN.search("\n" + text) else "text"

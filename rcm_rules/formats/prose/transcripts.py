@@ -1,0 +1,131 @@
+"""Who says what in a transcript: lines that start with "Name:", with or without times."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from rcm_rules.core.document import Span, Turn
+from rcm_rules.formats.prose.view import BREAK, Piece, Prose, word_set
+
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
+_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T]"
+_TIME = rf"[\[(]?(?:{_DATE})?{_CLOCK}(?: ?(?:[-–]|-->) ?{_CLOCK})?[\])]?"
+_WORD = r"[^\W_][\w'’.&-]{0,30}+"
+_ASIDE = r"(?: ?(?:\([^()\n]{1,120}\)|\[[^\[\]\n]{1,120}\]))"  # a party, a role, "(laughing)"
+_LABEL = re.compile(
+    rf"[ \t]{{0,16}}(?:(?:[-–]|>>) ?)?(?:(?P<before>{_TIME})(?:[ \t]+[-–|])?\s{{1,9}})?"
+    rf"(?P<name>(?!\d){_WORD}(?:,? {_WORD}){{0,8}}?)"
+    rf"(?:(?:[ \t]*(?P<after>{_TIME}))?{_ASIDE}{{0,2}}(?: ?:(?=\s|\Z)|：)"
+    rf"(?:[ \t]+(?P<later>[\[(]{_CLOCK}[\])]))?"
+    rf"|(?:[ \t]+[-–|])?[ \t]+(?P<alone>{_TIME})(?=[ \t]*\r?\n))\s*"
+)
+_COLON = re.compile(r"[:：]")
+_BARE_TIME = re.compile(rf"^[ \t]*(?:{_TIME}[ \t]*\r?$|\[{_CLOCK}\])", re.MULTILINE)
+_PARTICLES = word_set("""
+    al and bin da de del della den der di du el for ibn la le of the van von
+""")
+# Words that head a line of a form, an abstract or a manual.
+_HEADINGS = word_set("""
+    abstract act action address agenda aim aims analysis appendix article attendees background
+    bcc caption category caution cc chapter comment conclusion conclusions cons cost credit date
+    day description design disclaimer discussion duration edit email error example exercise fig
+    figure findings from goal headline hint image important information ingredients input
+    introduction issue item keywords lesson location method methods name nb news note notes
+    objective objectives opinion option output page part participants phase phone photo place
+    present price problem pros ps purpose re reason reference references result results review
+    rule scene section sent significance solution source status step subject summary table tel
+    time tip title tl to topic total transcript type update version warning week
+""")
+_TALK = re.compile(r"\bI\b|\b(?i:me|my|you|your)\b|[我你您私僕]")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLOCK_END = re.compile(r"\n\s*\n|(?<=[.!?。！？”\"])\r?\n")
+_UNSPACED = re.compile(r"[\u3040-\u9fff]")
+_NO_NAME = re.compile(r".{9}|.*[说說道问問答喊叫我他她的はが]")  # "她笑着说：" reports speech
+_PREAMBLE = 600  # characters before the first label; with more, a narrator quotes an exchange
+_WE = re.compile(r"\b(?i:we|our)\b|[?？]")
+_TITLE = re.compile(r"(?:Mrs?|Ms|Dr|Prof|Hon)\b|.*\b(?:Chair\w*|Speaker|MP|AM)\b", re.IGNORECASE)
+
+
+class Label(NamedTuple):
+    span: Span  # with its time, its colon and the space after it
+    name: Span
+    timed: bool
+
+
+def read(prose: Prose, *, certain: bool = False) -> Prose:
+    """The prose with its turns. Unless it is `certain`, it must look like a transcript."""
+    text = prose.text
+    labels = _labels(text, certain)
+    if not labels or not (certain or _is_talk(text, labels)):
+        return prose
+    changes: list[Piece] = []
+    for (start, end), name, _ in labels:
+        changes += [(start, name[0], "\n" * (start > 0)), (name[1], end, ":" + BREAK)]
+    ends = [*(label.span[0] for label in labels[1:]), len(text)]
+    if labels[0].span[0] > _PREAMBLE and not certain:
+        stops = (_BLANK_LINE.search(text, x.span[1], e) for x, e in zip(labels, ends, strict=True))
+        ends = [stop.start() if stop else end for stop, end in zip(stops, ends, strict=True)]
+    spoken = with_turns(prose, [label.name for label in labels], ends).changed(changes)
+    return spoken.changed((*found.span(), "") for found in _BARE_TIME.finditer(spoken.text))
+
+
+def with_turns(prose: Prose, names: list[Span], ends: list[int]) -> Prose:
+    """A turn from each name to its end. Of two speakers, each addresses the other."""
+    everyone = list(dict.fromkeys(prose.text[start:end] for start, end in names))
+    other = dict(zip(everyone, reversed(everyone), strict=True)) if len(everyone) == 2 else {}
+    turns = []
+    for name, end in zip(names, ends, strict=False):
+        speaker, span = prose.text[slice(*name)], prose.original(name[0], end)
+        turns.append(Turn(*span, speaker, other.get(speaker, ""), (prose.original(*name),)))
+    return replace(prose, turns=[*turns, *prose.turns])
+
+
+def label_at(text: str, start: int, *, certain: bool = False) -> Label | None:
+    if not (found := _LABEL.match(text, start)):
+        return None
+    timed = any(found.group("before", "after", "later", "alone"))
+    words = found["name"].replace(",", "").split()
+    if len(words) == 1 and (certain or (timed and not found["alone"])):
+        capitals = True  # a handle in a chat
+    else:
+        capitals = not any(word[0].islower() and word not in _PARTICLES for word in words)
+    last = next((word for word in reversed(words) if not word[0].isdigit()), "")
+    is_heading = last.lower().rstrip(".") in _HEADINGS and (len(words) == 1 or last != words[-1])
+    is_clause = _UNSPACED.search(found["name"]) and _NO_NAME.match(found["name"])
+    if not capitals or is_heading or is_clause or words[-1] in _PARTICLES or words[0] == "Dear":
+        return None
+    return Label(found.span(), found.span("name"), timed)
+
+
+def _labels(text: str, certain: bool) -> list[Label]:
+    labels: list[Label] = []
+    start = 0
+    for line in text.splitlines(keepends=True):
+        if start >= (labels[-1].span[1] if labels else 0) and _COLON.search(line, 0, 250):
+            labels += filter(None, [label_at(text, start, certain=certain)])
+        start += len(line)
+    return labels
+
+
+def _is_talk(text: str, labels: list[Label]) -> bool:
+    """Glossaries and abstracts have labels too, but their labels neither answer nor say "I"."""
+    names = [text[slice(*label.name)] for label in labels]
+    ends = [*(label.span[0] for label in labels[1:]), len(text)]
+    said = [(label.span[1], end) for label, end in zip(labels, ends, strict=True)]
+    personal = sum(bool(_TALK.search(text, start, min(end, start + 2000))) for start, end in said)
+    speakers = len(set(names))
+    if speakers > 1 and sum(label.timed for label in labels) > len(labels) / 2:
+        return personal > 0 or speakers < len(names)
+    if speakers > 1 and len(list(groupby(names))) > max(speakers, 1.2 * speakers):
+        return 4 * (personal + sum(bool(_WE.search(text, *span)) for span in said)) >= len(labels)
+    titled = sum(bool(_TITLE.match(name)) and "," not in name for name in names) > len(names) / 2
+    if len(labels) > 1:
+        blocks = len(_BLOCK_END.findall(text.strip())) + 1
+        return 2 * personal >= len(labels) and (titled or 2 * len(labels) >= blocks)
+    # One label may be a headline's or a letter's.
+    [((start, end), _, timed)] = labels
+    if text[:start].strip() or not personal or names[0].split()[-1].lower() in _HEADINGS:
+        return False
+    alone = "\n" not in text[end:].strip() and text.startswith(("I ", "I'", "I’", "My "), end)
+    return timed or ("\n" not in text[start:end] and (titled or alone))
