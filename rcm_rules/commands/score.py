@@ -12,6 +12,7 @@ from rcm_rules.commands.inputs import Inputs, add_input_options
 from rcm_rules.core.document import KINDS, Record
 from rcm_rules.core.errors import RcmError
 from rcm_rules.core.plurals import counted
+from rcm_rules.languages import LANGUAGES
 from rcm_rules.scoring import CAUSES, Mistake, Scores
 from rcm_rules.scoring.alignment import fault
 from rcm_rules.scoring.matching import MATCHES
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("response", metavar="RESPONSE", help="the answer to score")
     add("--json", action="store_true", help="write JSON, with scores from 0 to 1")
     add("--match", choices=MATCHES, default="exact", help="how mentions match (default: exact)")
+    add("--lang", choices=LANGUAGES, help="the parser for a key that has no heads to match")
     add("--no-singletons", action="store_true", help="leave out entities of one mention")
     add("--common-mentions", action="store_true", help="score only mentions that both sides have")
     add("--against", metavar="OTHER", help="test the difference from another response")
@@ -59,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
         return inputs.status
     options: dict[str, Any] = {
         "match": args.match,
+        "lang": args.lang,
         "singletons": not args.no_singletons,
         "common_mentions": args.common_mentions,
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-from rcm_rules.core.document import Chains, Document, Mention, Record, Span
+from rcm_rules.core.document import Chains, Document, EmptyNode, Mention, Record
 from rcm_rules.formats import brackets
 from rcm_rules.formats.brackets import Bracket
 from rcm_rules.formats.conllu_words import ConlluWords, WordReader
@@ -18,6 +18,7 @@ NEWDOC = re.compile(r"#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=[ \t]*(.*))?")
 HEADER = re.compile(r"#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
 FIELDS = "eid-etype-head-other"
 TYPE_FIELDS = ("etype", "entity")  # GUM 2.8 and 2.9 have the second
+OWN_TYPE, GUESSED = "label", "guessed"  # in the field `other`, as in "label:GPE,head:guessed"
 LINKS = ("Bridge=", "SplitAnte=", "Split=")
 
 _CHUNK = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)|.+")
@@ -94,8 +95,12 @@ def _document(source: Source, first: int, lines: list[str], fields: str | None, 
     layout = ConlluLayout(lines, reader.words, fields or FIELDS)
     record = Record(Document(id, text, reader.words.tokens, line=first), layout=layout)
     if fields or entities:
-        found = _mentions(source, layout, _brackets(source, first, entities))
+        empty: list[tuple[Mention, EmptyNode]] = []
+        found = _mentions(source, layout, _brackets(source, first, entities), empty)
         record = numbered(record.document, found, source, layout)
+        record.chains.empty_nodes = [
+            node._replace(mention=mention.id or f"∅{n}") for n, (mention, node) in enumerate(empty)
+        ]
     layout.chains, layout.as_read = record.chains, coreference(record)
     return record
 
@@ -114,10 +119,14 @@ def _brackets(source: Source, first: int, entities: list[tuple[int, str]]) -> li
     return matcher.finish()
 
 
-def _mentions(source: Source, layout: ConlluLayout, found: list[Bracket]) -> Iterator[Found]:
+def _mentions(
+    source: Source,
+    layout: ConlluLayout,
+    found: list[Bracket],
+    empty: list[tuple[Mention, EmptyNode]],
+) -> Iterator[Found]:
+    """Those that have words. `empty` gains each that an empty node heads, with or without words."""
     names, words = layout.fields.split("-"), layout.words
-    type_at = next((names.index(name) for name in TYPE_FIELDS if name in names), None)
-    head_at = names.index("head") if "head" in names else None
     rows, starts, ends = words.rows, words.tokens.start, words.tokens.end
     nodes = sorted(rows + words.empty_rows)
     for entity, pieces in _grouped(source, found):
@@ -126,33 +135,50 @@ def _mentions(source: Source, layout: ConlluLayout, found: list[Bracket]) -> Ite
             first = bisect_left(rows, piece.first)
             if first < (stop := bisect_right(rows, piece.last, first)):
                 spans.append([starts[first], ends[stop - 1]])
-        if not spans:
-            layout.empty_mentions += 1
-            continue
-        mention, values = Mention("", spans[0][0], spans[0][1]), pieces[0].fields
+        values, (start, end) = _values(names, pieces[0].fields), spans[0] if spans else (0, 0)
+        mention = Mention("", start, end, type=values["type"] or None)
         if len(spans) > 1:
             mention.end, mention.extra["parts"] = max(end for _, end in spans), spans
-        if type_at is not None and type_at < len(values) and (type := values[type_at]):
-            mention.type = unquote(type) if "%" in type else type
-        if head_at is not None and head_at < len(values) and values[head_at]:
-            mention.head = _head(source, words, nodes, pieces, values[head_at])
-        yield Found(mention, entity, pieces[0].line)
+        if values["head"] or not spans:
+            row = _head_row(source, nodes, pieces, values["head"] or "1")
+            word = bisect_left(rows, row)
+            if rows[word : word + 1] == [row]:
+                mention.head = starts[word], ends[word]
+            else:
+                empty.append((mention, _empty_node(layout, row, entity)))
+        if spans:
+            yield Found(mention, entity, pieces[0].line)
+        else:
+            layout.empty_mentions += 1
 
 
-def _head(
-    source: Source, words: ConlluWords, nodes: list[int], pieces: list[Bracket], head: str
-) -> Span | None:
-    """`head` counts the mention's own nodes from 1. An empty node has no span."""
+def _values(names: list[str], fields: list[str]) -> dict[str, str]:
+    """A mention's type and head. In `other`, rcm notes where the two are not as the fields say."""
+    values = dict(zip(names, fields, strict=False))
+    other = dict(item.partition(":")[::2] for item in values.get("other", "").split(","))
+    type = other.get(OWN_TYPE, values.get("etype") or values.get("entity", ""))
+    head = "" if other.get("head") == GUESSED else values.get("head", "")
+    return {"type": unquote(type) if "%" in type else type, "head": head}
+
+
+def _head_row(source: Source, nodes: list[int], pieces: list[Bracket], head: str) -> int:
+    """`head` counts the mention's own nodes from 1."""
     left = int(head) if head.isdecimal() and len(head) < 9 else 0
     for piece in pieces:
         first, stop = bisect_left(nodes, piece.first), bisect_right(nodes, piece.last)
         if 0 < left <= stop - first:
-            row = nodes[first + left - 1]
-            word = bisect_left(words.rows, row)
-            is_word = words.rows[word : word + 1] == [row]
-            return (words.tokens.start[word], words.tokens.end[word]) if is_word else None
+            return nodes[first + left - 1]
         left -= stop - first
     raise source.fault(f'the head "{head[:20]}" is not among the mention\'s words', pieces[0].line)
+
+
+def _empty_node(layout: ConlluLayout, row: int, entity: str) -> EmptyNode:
+    tokens, columns = layout.words.tokens, layout.lines[row].split("\t")
+    id, opens = columns[0], columns[0].startswith("0.")
+    word = min(max(bisect_left(layout.words.rows, row) - (not opens), 0), len(tokens) - 1)
+    offset = (tokens.start if opens else tokens.end)[word] if tokens else 0
+    links = frozenset(d.partition(":")[::2] for d in columns[8].split("|") if d != "_")
+    return EmptyNode("", entity, offset, tokens.sentence[word] if tokens else 0, id, links)
 
 
 def _grouped(source: Source, found: list[Bracket]) -> list[tuple[str, list[Bracket]]]:

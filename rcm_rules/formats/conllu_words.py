@@ -10,6 +10,8 @@ from rcm_rules.core.document import Tokens
 from rcm_rules.core.errors import RcmError
 from rcm_rules.formats.source import Source
 
+# The format demands a tag and a tree. Where there are none, every word has these.
+NO_TAG, NO_RELATION = "X", "dep"
 _COLUMNS = 10
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_COLUMNS)
 _COMMENT = re.compile(r"#\s*(?:newpar\b|(speaker|addressee)\s*=\s*(.*))")
@@ -82,10 +84,14 @@ class WordReader:
             ]
             setattr(tokens, role, column if any(column) else None)
         tokens.lemma, tokens.upos, tokens.xpos = map(self._known, (_LEMMA, _UPOS, _XPOS))
+        if set(tokens.upos or ()) == {NO_TAG} and tokens.lemma is None:
+            tokens.upos = None
         if (feats := self._known(_FEATS)) or tokens.upos:
             tokens.feats = ["" if f == "_" else f for f in feats or "_" * len(tokens)]
         if heads := self._known(_HEAD):
             tokens.parent, tokens.deprel = self._parents(heads, sentences), self._known(_DEPREL)
+            if tokens.upos is None and set(tokens.deprel or "_") <= {"root", NO_RELATION}:
+                tokens.parent = tokens.deprel = None
         return self._text(breaks)
 
     def _breaks(self) -> tuple[dict[int, str], dict[str, dict[int, str]]]:

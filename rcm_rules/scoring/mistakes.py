@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from rcm_rules.core.document import Record, Span
 from rcm_rules.core.heads import head_token, kind_of
-from rcm_rules.scoring.matching import Comparison, ScoredMention, align_corpus, compare
+from rcm_rules.core.zeros import ZERO
+from rcm_rules.scoring.matching import Comparison, align_corpus, compare
+from rcm_rules.scoring.twins import ScoredMention
 
 CAUSES = ("missed mention", "spurious mention", "missed link", "wrong link", "false anaphor")
 _CONTEXT = 30  # characters on each side of a mention
@@ -30,6 +32,7 @@ def find_mistakes(
     match: str = "exact",
     singletons: bool = True,
     common_mentions: bool = False,
+    lang: str | None = None,
 ) -> list[Mistake]:
     """The errors in text order, document by document.
 
@@ -37,7 +40,7 @@ def find_mistakes(
     spurious is not counted again through its neighbours.
     """
     found: list[Mistake] = []
-    for aligned in align_corpus(key, response, [], match):
+    for aligned in align_corpus(key, response, [], match, lang):
         # Singletons stay in the matching: a mention found but left alone is a missed link.
         comparison = compare(aligned, match)
         mistakes = list(_link_mistakes(comparison))
@@ -87,7 +90,9 @@ def _link_mistakes(comparison: Comparison) -> Iterator[Mistake]:
 def _mistake(comparison: Comparison, cause: str, item: ScoredMention, kind: str | None) -> Mistake:
     document = comparison.key_record.document
     text, tokens, (start, end) = document.text, document.tokens, item.span
-    if tokens and tokens.upos:  # the key's tags sort every response's errors alike
+    if item.node:
+        kind = ZERO
+    elif tokens and tokens.upos:  # the key's tags sort every response's errors alike
         kind = kind_of(tokens, head_token(tokens, *(item.head or item.span)))
     before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
     if start > _CONTEXT:

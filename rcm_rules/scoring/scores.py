@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.scoring.gap import count_gap
-from rcm_rules.scoring.matching import Comparison, ScoredMention, align_corpus, compare
+from rcm_rules.scoring.matching import Comparison, align_corpus, compare
 from rcm_rules.scoring.metrics import Counts, count
+from rcm_rules.scoring.twins import ScoredMention
 from rcm_rules.scoring.zeros import count_zeros
 
 if TYPE_CHECKING:
@@ -101,11 +102,15 @@ def score(
     match: str = "exact",
     singletons: bool = True,
     common_mentions: bool = False,
+    lang: str | None = None,
 ) -> Scores:
-    """Score a response. `common_mentions` leaves out the mentions that only one side has."""
+    """Score a response. `common_mentions` leaves out the mentions that only one side has.
+
+    `lang` names the parser that finds the heads of a key without any; by default its script tells.
+    """
     notes: list[Diagnostic] = []
     documents, counts = [], []
-    for aligned in align_corpus(key, response, notes, match):
+    for aligned in align_corpus(key, response, notes, match, lang):
         found = _count(
             compare(aligned, match, singletons=singletons, common_mentions=common_mentions)
         )

@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Hashable
 
 from rcm_rules.core.document import Record, Span
-from rcm_rules.scoring.matching import Aligned, match_mentions
+from rcm_rules.scoring.matching import Aligned
 from rcm_rules.scoring.metrics import Counts
+from rcm_rules.scoring.twins import match_mentions
 
 
 def count_zeros(aligned: Aligned, match: str) -> Counts:

@@ -64,6 +64,17 @@ def test_the_reference_scorers_cases(rcm, corpora):
         assert sum(abs(value - float(row[name])) for name, value in found.items()) < 1e-4, row
 
 
+def test_the_corefud_scorers_cases(rcm, corpora):
+    folder = corpora / "scorer-cases/corefud"
+    with (folder / "expected.tsv").open() as stream:
+        rows = list(csv.DictReader(stream, delimiter="\t"))
+    assert len(rows) == 12
+    for row in rows:
+        files = folder / row.pop("key"), folder / row.pop("response")
+        found = scored(rcm, *files, "--match", "head", "--no-singletons", "--errors")
+        assert {name: f"{100 * found[name]['f1']:.2f}" for name in row} == row, files
+
+
 def test_the_json_has_just_the_metrics(rcm, save):
     key = save("k.conllu", KEY)
     perfect = {"recall": 1, "precision": 1, "f1": 1}
@@ -110,9 +121,70 @@ def test_mentions_that_share_a_head_match_by_overlap(rcm, save):
     assert scored(rcm, *files, "--match", "head")["conll"] == 1
 
 
+def conllu(*entities):
+    """A word for each Entity value. A pair is an empty node's dependencies and its value."""
+    lines, word, empty = ["# global.Entity = eid-etype-head"], 0, 0
+    for item in entities:
+        deps, value = item if isinstance(item, tuple) else ("_", item)
+        word, empty = (word, empty + 1) if isinstance(item, tuple) else (word + 1, 0)
+        id = f"{word}.{empty}" if empty else word
+        lines.append(f"{id}\tw\t_\t_\t_\t_\t_\t_\t{deps}\t{f'Entity={value}' if value else '_'}")
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "recall"),
+    [
+        (["(a--1", "a)", "(a--1)"], ["(a--2", "a)", "(a--1)"], 0),
+        (["(a--1)", ("1:obj", "(a--1)"), ""], ["(a--1)", ""], 0),
+        (["(a--1)", ("1:obj", "(a--1)"), ""], [("1:obj", "(a--1)"), "(a--1)", ""], 1),
+        (["(a--1)", ("1:obj", "(a--1)"), ""], ["(a--1)", "", ("2:obj", "(a--1)")], 0),
+        # The words in a gap are no overlap, so b's two words beat the span of a.
+        (
+            ["(a[1/2]--1", "a[1/2])", "", "", "(a[2/2]--1)", "(a--1)"],
+            ["(b--1(a[1/2]--1)", "b)", "(a[2/2]--1", "a[2/2])", "", "(b--1)"],
+            1,
+        ),
+    ],
+)
+def test_heads_empty_nodes_and_gaps_in_corefud(rcm, save, key, response, recall):
+    files = save("k.conllu", conllu(*key)), save("r.conllu", conllu(*response))
+    assert scored(rcm, *files, "--match", "head")["muc"]["recall"] == recall
+
+
+def test_a_key_without_heads_is_parsed_for_them(rcm, save):
+    text = "The old mayor of Lyon lost her map."
+    key = save("k.jsonl", document(text, ("The old mayor of Lyon", "a"), ("her", "a")))
+    for words, recall in ("old mayor", 1), ("of Lyon", 0):
+        response = save("r.jsonl", document(text, (words, "a"), ("her", "a")))
+        assert scored(rcm, key, response, "--match", "head")["muc"]["recall"] == recall
+    assert "parser finds its heads" in rcm("score", key, key, "--match", "head").err
+
+
+@pytest.mark.parametrize(
+    ("linked", "perfect"),
+    [
+        ([], True),
+        ([("chair", "a")], True),
+        ([("chair", "x"), ("Bo", "y"), ("cook", "z")], True),
+        ([("Bo", "b"), ("cook", "b")], True),
+        ([("cook", "a")], False),
+    ],
+)
+def test_an_optional_mention_counts_only_if_it_is_linked(rcm, save, linked, perfect):
+    key = save(
+        "k.muc",
+        '<COREF ID="1">Ann</COREF>, <COREF ID="2" REF="1" STATUS="OPT">chair</COREF>, hid '
+        '<COREF ID="3" REF="2">herself</COREF> from <COREF ID="4">Bo</COREF>, '
+        '<COREF ID="5" REF="4" STATUS="OPT">cook</COREF>.',
+    )
+    text = "Ann, chair, hid herself from Bo, cook."
+    response = save("r.jsonl", document(text, ("Ann", "a"), ("herself", "a"), *linked))
+    assert (scored(rcm, key, response)["conll"] == 1) == perfect
+
+
 def test_unusable_keys(rcm, save):
     plain = save("k.jsonl", document("Ina ran", ("Ina", "a")))
-    assert "no heads" in rcm("score", plain, plain, "--match", "head").err
     assert "no coreference labels" in rcm("score", save("t.txt", "Ina ran"), plain).err
 
 
