@@ -2,23 +2,28 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import TextIO
+from unicodedata import combining, normalize
 
 from rcm_rules.core.document import Document, Record, Tokens
+from rcm_rules.core.entity_types import category
+from rcm_rules.core.heads import head_among
 from rcm_rules.formats import brackets, words
 from rcm_rules.formats.conllu import (
     FIELDS,
+    GUESSED,
     HEADER,
     LINKS,
     NEWDOC,
+    OWN_TYPE,
     TYPE_FIELDS,
     ConlluLayout,
     coreference,
 )
-from rcm_rules.formats.conllu_words import ConlluWords
+from rcm_rules.formats.conllu_words import NO_RELATION, NO_TAG, ConlluWords
 from rcm_rules.formats.losses import count_lost
 from rcm_rules.formats.words import Placed
 
@@ -26,7 +31,7 @@ HOLDS = {"heads", "types", "gaps", "tokens", "tags", "syntax", "speakers"}
 
 _OURS = ("Entity=", *LINKS)
 _ANY_OF_OURS = re.compile("|".join(_OURS))
-_RESERVED = re.compile(r"[-=|()\[\],%\s]")
+_RESERVED = re.compile(r"[-=|()\[\],:%\s]")
 _LINE_BREAK = re.compile(r"\s+")
 
 
@@ -80,9 +85,11 @@ def _annotated(
     layout: ConlluLayout, placed: list[Placed], names: list[str], fields: str
 ) -> list[str]:
     nodes = sorted(layout.words.rows + layout.words.empty_rows)
-    further = fields.split("-")[1:]
+    further, types = fields.split("-")[1:], _entity_types(placed)
     cells = brackets.cells(
-        span for item in placed for span in _spans(layout, nodes, item, names[item.entity], further)
+        span
+        for item in placed
+        for span in _spans(layout, nodes, item, names[item.entity], types[item.entity], further)
     )
     lines = list(layout.lines)
     for row, line in enumerate(lines):
@@ -97,8 +104,20 @@ def _annotated(
     return lines
 
 
+def _entity_types(placed: list[Placed]) -> dict[int, str]:
+    """CorefUD gives an entity one type from its own list: here that of most mentions."""
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    for item in placed:
+        if label := item.mention.type:
+            broad = label if label in ("number", "other") else category(label)
+            votes[item.entity]["other" if broad == "unknown" else broad] += 1
+    return defaultdict(
+        str, {entity: max(its, key=its.__getitem__) for entity, its in votes.items()}
+    )
+
+
 def _spans(
-    layout: ConlluLayout, nodes: list[int], item: Placed, entity: str, fields: list[str]
+    layout: ConlluLayout, nodes: list[int], item: Placed, entity: str, type: str, fields: list[str]
 ) -> Iterator[tuple[int, int, str, str]]:
     tokens, mention = layout.words.tokens, item.mention
     runs = [words.covering(tokens, *part) for part in words.parts(mention)]
@@ -107,14 +126,21 @@ def _spans(
         runs = [(item.first, item.last)]
     rows = [(layout.words.rows[first], layout.words.rows[last]) for first, last in runs]
     own = [row for a, b in rows for row in nodes[bisect_left(nodes, a) : bisect_right(nodes, b)]]
-    head = ""
-    if mention.head and (word := _head_word(tokens, *mention.head)) is not None:
-        head = str(own.index(layout.words.rows[word]) + 1) if layout.words.rows[word] in own else ""
-    type = _RESERVED.sub(lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), mention.type or "")
-    values = [head if name == "head" else type if name in TYPE_FIELDS else "" for name in fields]
+    head = _head_word(tokens, *mention.head) if mention.head else None
+    other = [f"{OWN_TYPE}:{_escaped(mention.type or '')}"] * ((mention.type or "") != type)
+    if head is None or layout.words.rows[head] not in own:
+        head = head_among(tokens, runs[0][0], runs[0][1] + 1)
+        other += [f"head:{GUESSED}"] * (not tokens.parent)
+    values = dict.fromkeys(TYPE_FIELDS, type if "other" in fields else _escaped(mention.type or ""))
+    values |= {"head": str(own.index(layout.words.rows[head]) + 1), "other": ",".join(other)}
     for number, (first, last) in enumerate(rows, 1):
         label = f"{entity}[{number}/{len(rows)}]" if len(rows) > 1 else entity
-        yield first, last, "-".join([label, *values]).rstrip("-"), label
+        opening = "-".join([label, *(values.get(name, "") for name in fields)])
+        yield first, last, opening.rstrip("-"), label
+
+
+def _escaped(label: str) -> str:
+    return _RESERVED.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), label)
 
 
 def _head_word(tokens: Tokens, start: int, end: int) -> int | None:
@@ -128,7 +154,7 @@ def _head_word(tokens: Tokens, start: int, end: int) -> int | None:
 
 
 def _one_line(text: str) -> str:
-    return _LINE_BREAK.sub(" ", text).strip()
+    return normalize("NFC", _LINE_BREAK.sub(" ", text).strip())
 
 
 def _lay_out(document: Document, losses: Counter[str]) -> ConlluLayout:
@@ -141,12 +167,13 @@ def _lay_out(document: Document, losses: Counter[str]) -> ConlluLayout:
             text += "\n\n"
         elif text:
             text += " "
-        tight = {i for i in sentence[:-1] if tokens.end[i] == tokens.start[i + 1]}
+        tight = {i for i in sentence[:-1] if _is_tight(tokens, i)}
         surface = "".join(_form(tokens, i) + " " * (i not in tight) for i in sentence).rstrip()
         text += surface
         layout.lines.append(f"# sent_id = {name}-{number}")
-        if tokens.speaker and tokens.speaker[sentence[0]]:
-            layout.lines.append(f"# speaker = {_one_line(tokens.speaker[sentence[0]])}")
+        for role, names in ("speaker", tokens.speaker), ("addressee", tokens.addressee):
+            if names and names[sentence[0]]:
+                layout.lines.append(f"# {role} = {_one_line(names[sentence[0]])}")
         layout.lines.append(f"# text = {surface}")
         for i, columns in zip(sentence, _columns(tokens, sentence), strict=True):
             layout.words.rows.append(len(layout.lines))
@@ -154,6 +181,11 @@ def _lay_out(document: Document, losses: Counter[str]) -> ConlluLayout:
         layout.lines.append("")
     words.count_respacing(document, text, losses)
     return layout
+
+
+def _is_tight(tokens: Tokens, index: int) -> bool:
+    """Whether no space follows the word. An accent that stands alone must not join it."""
+    return tokens.end[index] == tokens.start[index + 1] and not combining(tokens.word[index + 1][0])
 
 
 def _form(tokens: Tokens, index: int) -> str:
@@ -164,13 +196,13 @@ def _columns(tokens: Tokens, sentence: range) -> Iterator[list[str]]:
     root = None
     for i in sentence:
         tags = (tokens.lemma, tokens.upos, tokens.xpos, tokens.feats, tokens.deprel)
-        *values, deprel = (_one_line(column[i]) or "_" if column else "_" for column in tags)
-        head = "_"
-        if tokens.parent:
-            if tokens.parent[i] in sentence:
-                head = str(tokens.parent[i] - sentence[0] + 1)
-            elif root is None:
-                head, root = "0", i
-            else:  # sentences that a mention joined share the first one's root
-                head, deprel = str(root - sentence[0] + 1), "parataxis"
-        yield [str(i - sentence[0] + 1), _form(tokens, i), *values, head, deprel, "_"]
+        lemma, upos, xpos, feats, deprel = (_one_line(c[i]) or "_" if c else "_" for c in tags)
+        if tokens.parent and tokens.parent[i] in sentence:
+            head = tokens.parent[i] - sentence[0] + 1
+        elif root is None:
+            head, root, deprel = 0, i, "root"
+        else:  # sentences that a mention joined share the first one's root
+            head, deprel = root - sentence[0] + 1, "parataxis" if tokens.parent else NO_RELATION
+        upos, deprel = NO_TAG if upos == "_" else upos, NO_RELATION if deprel == "_" else deprel
+        number, xpos = str(i - sentence[0] + 1), xpos.replace(" ", "_")
+        yield [number, _form(tokens, i), lemma, upos, xpos, feats, str(head), deprel, "_"]
