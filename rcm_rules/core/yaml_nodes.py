@@ -29,6 +29,7 @@ class Table:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.faults: list[Diagnostic] = []
+        self.merged: list[yaml.Node] = []  # the mappings that `<<` has brought into others
         try:
             self.root = yaml.compose(read_text(path), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         except yaml.YAMLError as error:
@@ -46,16 +47,15 @@ class Table:
             raise RcmError(*sorted(self.faults, key=lambda fault: fault.line or 0))
 
     def word(self, node: yaml.Node) -> str:
-        if isinstance(node, yaml.ScalarNode) and node.value:
+        if isinstance(node, yaml.ScalarNode) and not _is_null(node):
             return str(node.value)
         self.fault(node, "a word is expected here")
         return ""
 
     def items(self, node: yaml.Node | None) -> list[yaml.Node]:
         """The members of a list. A lone word is a list of one, and nothing an empty list."""
-        if node is None or node.value == "":
-            return []
-        return node.value if isinstance(node, yaml.SequenceNode) else [node]
+        members = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        return [member for member in members if member and not _is_null(member)]
 
     def words(self, node: yaml.Node | None) -> list[str]:
         return [self.word(item) for item in self.items(node)]
@@ -67,14 +67,24 @@ class Table:
             self.fault(node, f'lines such as "{required or "NAME"}: ..." are expected here')
             return {}
         found: dict[str, yaml.Node] = {}
+        inherited: dict[str, yaml.Node] = {}
         for key, value in node.value:
-            name = self.word(key)
+            if (name := self.word(key)) == "<<":
+                for parent in (parent for parent in self.items(value) if parent is not node):
+                    self.merged.append(parent)
+                    inherited = self.entries(parent, allowed) | inherited
+                continue
             if name in found:
                 self.fault(key, f'"{name}" is given twice')
             elif allowed and name not in allowed:
                 hint = did_you_mean(name, allowed) or f"the keys are {', '.join(allowed)}"
                 self.fault(key, f'unknown key "{name}"', hint)
             found[name] = value
+        found = inherited | found
         if required and required not in found:
             self.fault(node, f'"{required}" is missing')
         return found
+
+
+def _is_null(node: yaml.Node) -> bool:
+    return node.value == "" or (node.value in ("~", "null") and not getattr(node, "style", None))

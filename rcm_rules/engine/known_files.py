@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from rcm_rules.core.errors import Diagnostic, RcmError
-from rcm_rules.core.files import read_text
+from rcm_rules.core.files import read_text, uncompressed_name
 from rcm_rules.engine.known import KnownEntity
 
 # A row's line, and the values under each of its headings.
@@ -17,14 +17,14 @@ Row = tuple[int, list[tuple[str, list[str]]]]
 _FIELDS = {
     "id": re.compile(r"(entity|known)?id"),
     "type": re.compile(r"(entity)?type"),
-    "aliases": re.compile(r"(alias(es)?|(entity)?names?)\d*"),
+    "aliases": re.compile(r"(alias(es)?|synonyms?|(entity)?names?)\d*"),
 }
 _BETWEEN_ALIASES = re.compile(r"[|;\r\n]")
 
 
 def read_known(path: Path) -> list[KnownEntity]:
     """Rows that repeat an id add aliases to it."""
-    reader = _READERS.get(path.suffix.lower())
+    reader = _READERS.get(Path(uncompressed_name(path)).suffix.lower())
     if reader is None:
         hint = f"name it {', '.join(_READERS)}"
         raise RcmError(Diagnostic("the format of this list is not known", str(path), 1, hint=hint))
@@ -140,19 +140,18 @@ def _yaml_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
     table = Table(path)
 
     def cells(node: yaml.Node) -> list[tuple[str, list[str]]]:
+        if not isinstance(node, yaml.MappingNode):
+            return [("aliases", table.words(node))]
         return [(k, table.words(v)) for k, v in table.entries(node).items() if _field(k)]
 
     if isinstance(table.root, yaml.MappingNode):
-        for name, node in table.entries(table.root).items():
-            rest = (
-                cells(node)
-                if isinstance(node, yaml.MappingNode)
-                else [("aliases", table.words(node))]
-            )
-            yield node.start_mark.line + 1, [("id", [name]), *rest]
+        rows = [(n, [("id", [name]), *cells(n)]) for name, n in table.entries(table.root).items()]
     else:
-        for node in table.items(table.root):
-            yield node.start_mark.line + 1, cells(node)
+        rows = [(node, cells(node)) for node in table.items(table.root)]
+    for node, row in rows:
+        # An entry that only lends its type to others is no entity.
+        if {"id", "aliases"} <= {_field(name) for name, _ in row} or node not in table.merged:
+            yield node.start_mark.line + 1, row
     faults += table.faults
 
 

@@ -1,6 +1,8 @@
 """`rcm lsp` in a process of its own, driven by the client of pygls."""
 
 import asyncio
+import json
+import subprocess
 import sys
 
 import pytest
@@ -149,3 +151,16 @@ def test_formatting(editor):
     assert list(editor.format()) == [lsp.TextEdit(stretch(0, 0, 17), "test t = agree  #😀\n")]
     editor.change("test t =")
     assert editor.format() is None
+
+
+def test_a_normal_shutdown_ends_with_status_0():
+    requests = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **request}) for request in requests]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    command = [sys.executable, "-c", SERVER, "lsp"]
+    run = subprocess.run(command, input=sent.encode(), capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")

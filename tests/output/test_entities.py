@@ -88,6 +88,13 @@ def test_known_id(marked, type, known_id):
         ("k.jsonl", '{"id": "007", "type": "PER", "name": "Voss, Ina", "aliases": ["NO"]}\n\n'),
         ("k.yaml", "- {id: 007, type: PER, aliases: ['Voss, Ina', NO]}"),
         ("k.yml", "007:\n  type: PER\n  aliases: ['Voss, Ina', NO]"),
+        (
+            "k.yaml",
+            "- {id: 007, name: 'Voss, Ina', type: null}\n"
+            "- {id: 007, type: PER, name: NO, alias: ~}",
+        ),
+        ("k.yaml", "people: &p {type: PER}\n007: {<<: *p, aliases: ['Voss, Ina', NO, ~]}"),
+        ("k.yaml", "- &a {id: 007, type: PER, name: 'Voss, Ina'}\n- {<<: [*a], name: NO}"),
     ],
 )
 def test_every_format_reads_alike(tmp_path, name, content):
@@ -118,3 +125,12 @@ def test_faults_name_their_lines(tmp_path, name, content, faults):
         KnownEntities.load(tmp_path / name)
     for found, fault in zip(raised.value.diagnostics, faults, strict=True):
         assert f"{name}:{fault}" in str(found)
+
+
+@pytest.mark.parametrize("name", ["L’Oréal", "Nestlé"])
+def test_a_list_in_a_guessed_encoding_shows_how_it_was_read(name, tmp_path, rcm):
+    (known := tmp_path / "k.csv").write_text(f"id,aliases\nQ1,{name}\n", "cp1252")
+    (text := tmp_path / "a.txt").write_text(f"{name} grew.", "utf-8")
+    run = rcm("resolve", text, "--known", known)
+    assert run.err.startswith(f"{known}:2: warning: read as")
+    assert ('"known_id": "Q1"' in run.out) == (name in run.err)
