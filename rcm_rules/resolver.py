@@ -16,6 +16,7 @@ from rcm_rules.engine.outcome import Outcome
 from rcm_rules.engine.preparation import Options, batches, unusable
 from rcm_rules.formats import jsonl
 from rcm_rules.formats.prose import in_prose
+from rcm_rules.formats.reading import with_markup
 from rcm_rules.formats.words import guess_sentences, joined
 from rcm_rules.languages import load_model
 from rcm_rules.relations.mapping import load_mapping
@@ -39,9 +40,12 @@ OnError = Callable[[RcmError], None]
 class Resolver:
     engine: Engine
 
-    def __call__(self, item: Input) -> Result:
-        """Resolve a text, its sentences as lists of tokens, or an object as in JSON lines."""
-        return self.resolve([as_record(item)])[0]
+    def __call__(self, item: Input, *, markup: str | None = None) -> Result:
+        """Resolve a text, its sentences as lists of tokens, or an object as in JSON lines.
+
+        `markup`, such as "html", says what the text is written in, where its look does not tell.
+        """
+        return self.resolve([with_markup(as_record(item), markup)])[0]
 
     def pipe(
         self,
@@ -103,7 +107,7 @@ class Resolver:
     def explainer(self, item: Input) -> "Explainer":
         from rcm_rules.workbench.explainer import Explainer
 
-        shard = self._shard([in_prose(as_record(item))])
+        shard = self._shard([as_record(item)])
         return Explainer(self.engine, shard.bare[0], shard.given)
 
     def outcome(self, batch: Sequence[Record]) -> Outcome:

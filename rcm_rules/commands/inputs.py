@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rcm_rules import formats
 from rcm_rules.commands.console import note
-from rcm_rules.core.document import Record
+from rcm_rules.core.document import MARKUPS, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.formats.table import names
 
@@ -29,6 +29,9 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="the input's encoding, if it is not Unicode")
     parser.add_argument(
         "--text-field", metavar="NAME", help="the field or column of a record that holds its text"
+    )
+    parser.add_argument(
+        "--markup", choices=MARKUPS, help="what the texts are written in, if not as they look"
     )
 
 
@@ -62,19 +65,23 @@ class Inputs:
         """A document that the `language` cannot take is a bad one."""
         self._language = language
         self._format, self._encoding = args.from_format, args.encoding
-        self._text_field = args.text_field
+        self._options = {"text_field": args.text_field, "markup": args.markup}
         self._warnings = 0
         self.skipped = 0
 
     def read(self, paths: Iterable[str | Path] | str | Path) -> Iterator[Record]:
         records = formats.read(
-            paths, self._format, self._encoding, self.skip, self._warn, text_field=self._text_field
+            paths, self._format, self._encoding, self.skip, self._warn, **self._options
         )
         return filter(self._is_usable, records)
 
     def _is_usable(self, record: Record) -> bool:
-        document = record.document
-        if objection := self._language and self._language.objection(document):
+        if not self._language:
+            return True
+        from rcm_rules.formats.prose import in_prose
+
+        document = in_prose(record).document
+        if objection := self._language.objection(document):
             message, hint = f'document "{document.id}" {objection[0]}', objection[1]
             self.skip(RcmError(Diagnostic(message, document.path, document.line, hint=hint)))
         return not objection

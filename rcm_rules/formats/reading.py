@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
 from itertools import filterfalse
@@ -32,12 +33,14 @@ def read(
     on_warning: Warn | None = None,
     *,
     text_field: str | None = None,
+    markup: str | None = None,
 ) -> Iterator[Record]:
     """The documents in files, folders and "-", one at a time.
 
     A bad document goes to `on_error` and the rest are kept; without `on_error` it raises. Finding
     no document raises either way. A repeated id gets a suffix, as in "a~2", and a warning.
     `text_field` names the field of a JSON record, or the column of a table, that holds the text.
+    `markup` says what the texts are written in.
     """
     given = [str(inputs)] if isinstance(inputs, str | Path) else list(map(str, inputs))
     if format:
@@ -58,7 +61,7 @@ def read(
                 if isinstance(result, Record):
                     found = True
                     ids.keep_apart(result.document, on_warning)
-                    yield result
+                    yield with_markup(result, markup)
                 elif on_error and not isinstance(result, guard.Clash):
                     failed = True
                     on_error(result)
@@ -67,6 +70,13 @@ def read(
     if not found:
         message = "no documents could be read" if failed else "no documents were found"
         raise RcmError(f"{message} in {', '.join(given) or 'the inputs'}")
+
+
+def with_markup(record: Record, markup: str | None) -> Record:
+    if markup not in (None, *MARKUPS):
+        hint = f"choose from {', '.join(MARKUPS)}"
+        raise RcmError(Diagnostic(f'there is no markup "{markup}"', hint=hint))
+    return replace(record, document=replace(record.document, markup=markup)) if markup else record
 
 
 class _Ids:

@@ -112,7 +112,7 @@ def _row(explainer: Explainer, span: Span, zero: bool) -> int | None:
         return next(near, None)
     if span[0] == span[1]:
         return None
-    document, marked = table.documents[0], [Mention("", *span)]
+    document, marked = table.documents[0], [Mention("", *explainer.prose.place(*span))]
     spoken = [mention for mention in table.mentions if mention.kind != "zero"]
     (ours,) = counterparts(
         marked, head_offsets(marked, document), replace(document, mentions=spoken)

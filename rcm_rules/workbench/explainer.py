@@ -13,6 +13,7 @@ from rcm_rules.core.odds import probability
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.search.verdicts import Ruling
+from rcm_rules.formats.prose import prose_of
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.workbench.explanation import Explanation, Fate, Firing, Miss, Pair, Phrase
 from rcm_rules.workbench.tracing import trace
@@ -39,12 +40,19 @@ class Explainer:
     """For the outcome of one document. Mentions are rows of its mention table."""
 
     def __init__(self, engine: Engine, document: Document, given: Sequence[Chains] = ()) -> None:
+        self.prose = prose = prose_of(document)  # phrases count the original, and `result` this
+        document, given = prose.document(document), list(map(prose.chains, given))
         outcome = engine.run([document], given)
         [result] = engine.records(outcome, [document], given)
         self.engine, self.outcome, self.result = engine, outcome, result
         self.pairs, self.links = outcome.pairs, outcome.links
         self.phrases = [
-            Phrase(m.id, m.start, m.end, result.document.text[m.start : m.end], m.kind or "")
+            Phrase(
+                m.id,
+                *prose.original(m.start, m.end),
+                prose.spelled(prose.text[m.start : m.end]),
+                m.kind or "",
+            )
             for m in self.pairs.mentions.mentions
         ]
 
@@ -186,11 +194,13 @@ class Explainer:
         return f'"{self.phrases[row].words}" ({self.phrases[row].id})'
 
     def _context(self, phrase: Phrase) -> str:
-        text, start, end = self.result.document.text, phrase.start, phrase.end
+        text, (start, end) = self.prose.text, self.prose.place(phrase.start, phrase.end)
         before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
         marked = f"[∅]{phrase.text}" if phrase.kind == "zero" else f"[{phrase.text}]"
         cut = "…" * (start > _CONTEXT), "…" * (end + _CONTEXT < len(text))
-        return re.sub(r"\s+", " ", f"{cut[0]}{before}{marked}{after}{cut[1]}").strip()
+        return re.sub(
+            r"\s+", " ", self.prose.spelled(f"{cut[0]}{before}{marked}{after}{cut[1]}")
+        ).strip()
 
 
 def _score(log_odds: float) -> float:

@@ -91,6 +91,22 @@ def test_inline_code_is_one_word_and_no_mention(resolver):
     assert "it.next()" in result.entities[0].name
 
 
+def test_the_markup_can_be_named(rcm, resolver, save):
+    text = "Ann lost <b>her</b> map."
+    assert [resolver(text, markup=m).document.tokens.word[2] for m in ("html", "plain")] == [
+        "her",
+        "<",
+    ]
+    run = rcm("convert", save("a.csv", f"text\n{text}"), "--markup", "plain", "--to", "e2e")
+    assert "<" in json.loads(run.out)["sentences"][0]
+
+
+def test_explanations_count_the_original(resolver):
+    start = HTML.index("She")
+    [found] = resolver.explain(HTML, f"{start}-{start + 3}")
+    assert found.antecedent.text == "Zoë Voss" and "Kay. [She] founded" in found.context
+
+
 def test_formats_of_tokens_get_no_tags(rcm, save):
     run = rcm("convert", save("a.html", "<p>Ann <b>rows</b></p>"), "--to", "e2e")
     assert json.loads(run.out)["sentences"] == [["Ann", "rows"]]
