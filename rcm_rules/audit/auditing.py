@@ -169,8 +169,8 @@ def audit(
     study = study_of(engine, batches, judgments)
     result = Audit(study, name, only)
     if isinstance(study, JudgedStudy):
-        if study.unmatched:
-            result.warnings.append(f"{study.unmatched:,} judgments are of no pair in this corpus")
+        if unmatched := len(study.judgments.answers) - len(study.matched):
+            result.warnings.append(f"{unmatched:,} judgments are of no pair in this corpus")
     elif fault := lack_of_labels(corpus):
         need = "" if result.labelled else " to measure reliability"
         result.warnings.append(str(Diagnostic(fault.message + need, hint=fault.hint)))

@@ -1,15 +1,16 @@
 """Running a corpus through all the work that no rule affects."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby, starmap
+from itertools import groupby
+from typing import Any, TypeVar
 
-from rcm_rules.core.document import Record
+from rcm_rules.core.document import Chains, Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.progress import Progress, silent
-from rcm_rules.dsl.loading import load
+from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.engine.model import fingerprint
 from rcm_rules.engine.outcome import ScoredPairs
@@ -19,7 +20,10 @@ from rcm_rules.scoring.alignment import pair_documents
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.keys import Key
 from rcm_rules.workers import tasks
-from rcm_rules.workers.spreading import Plan, spread
+from rcm_rules.workers.jobs import Job
+from rcm_rules.workers.spreading import Plan, spread_jobs
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -84,26 +88,93 @@ def gather(
     scheduler: str | None = None,
 ) -> list[Batch]:
     """Score a corpus. A document that the model was trained on is scored by a fold without it."""
+    shards, bare = _shards(records, engine, responses), _bare(engine)
+    asked = [Job(tasks.score, shard) for shard, _ in shards]
+    answers = _answers(asked, bare, progress, cache, jobs, scheduler)
+    gathered = []
+    for (shard, keys), scored in zip(shards, answers, strict=True):
+        shard.restore(scored.pairs.mentions.documents)
+        gathered.append(_batch(scored, keys, engine))
+    return gathered
+
+
+def survey(
+    work: Callable[[Engine, Batch], T],
+    records: Sequence[Record],
+    engine: Engine,
+    responses: Iterable[Record] | None = None,
+    progress: Progress = silent,
+    cache: Cache | None = None,
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> list[tuple[Sequence[Document], T]]:
+    """Each batch's documents, and what `work` makes of it in the worker that scored it.
+
+    The `repr` of `work` is part of the key under which its value is cached.
+    """
+    shards = _shards(records, engine, responses)
+    asked = [Job(tasks.score, shard, _UnderKey.of(work, shard, keys)) for shard, keys in shards]
+    answers = _answers(asked, engine, progress, cache, jobs, scheduler)
+    return [(shard.documents, its) for (shard, _), its in zip(shards, answers, strict=True)]
+
+
+@dataclass(frozen=True)
+class _UnderKey:
+    work: Callable[[Engine, Batch], Any]
+    chains: list[Chains]
+    documents: list[Document]  # the key's, unless they are the shard's own
+
+    @classmethod
+    def of(cls, work: Any, shard: tasks.Shard, keys: list[Record]) -> "_UnderKey":
+        documents = [key.document for key in keys] if shard.given else []
+        return cls(work, [key.chains for key in keys], documents)
+
+    def __call__(self, engine: Engine, shard: tasks.Shard, scored: ScoredPairs) -> Any:
+        shard.restore(scored.pairs.mentions.documents)
+        keys = list(map(Record, self.documents or shard.documents, self.chains))
+        return self.work(engine, _batch(scored, keys, engine))
+
+
+def _batch(scored: ScoredPairs, keys: list[Record], engine: Engine) -> Batch:
+    same_mentions = engine.options.first_pass != "given" and engine.options.mentions != "found"
+    return Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions))
+
+
+def _bare(engine: Engine) -> Engine:
+    """Without rules, so that a scored shard outlives an edit."""
+    return Engine(engine.model, (), engine.options, ruleset=RuleSet())
+
+
+def _shards(
+    records: Sequence[Record], engine: Engine, responses: Iterable[Record] | None
+) -> list[tuple[tasks.Shard, list[Record]]]:
+    """Each with its part of the key."""
     if (responses is None) == (engine.options.first_pass == "given"):
         raise RcmError("a given first pass and a response beside the key go together")
     paired = [] if responses is None else pair_documents(records, responses)
     response_of = {id(key): response for key, response in paired}
-    same_mentions = responses is None and engine.options.mentions != "found"
-    folded = list(by_fold(records, engine.model.seen))
-
-    def shard_of(fold: int | None, keys: list[Record]) -> tasks.Shard:
+    shards = []
+    for fold, keys in by_fold(records, engine.model.seen):
         given = [response_of[id(key)] for key in keys] if paired else []
-        return tasks.Shard([r.document for r in given or keys], [r.chains for r in given], fold)
+        documents = [record.document for record in given or keys]
+        shards.append((tasks.Shard(documents, [record.chains for record in given], fold), keys))
+    return shards
 
-    plan = Plan(min(jobs, len(folded) or 1), scheduler, cache.store if cache else None)
-    # Without rules, so that a shard outlives an edit.
-    bare = Engine(engine.model, (), engine.options, ruleset=load([]))
-    gathered, done = [], 0
-    with closing(spread(tasks.score, starmap(shard_of, folded), bare, plan)) as answers:
-        for (shard, scored), (_, keys) in zip(answers, folded, strict=True):
-            shard.restore(scored.pairs.mentions.documents)
-            gathered.append(Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions)))
-            progress("analysing", done := done + len(keys), len(records))
+
+def _answers(
+    asked: list[Job],
+    engine: Engine,
+    progress: Progress,
+    cache: Cache | None,
+    jobs: int,
+    scheduler: str | None,
+) -> Iterator[Any]:
+    plan = Plan(min(jobs, len(asked) or 1), scheduler, cache.store if cache else None)
+    done, total = 0, sum(len(job.shard.documents) for job in asked)
+    with closing(spread_jobs(asked, engine, _bare(engine), plan)) as answers:
+        for shard, value in answers:
+            progress("analysing", done := done + len(shard.documents), total)
+            yield value
     if cache:
         cache.trim()  # only now, so that a corpus of any size can resume
-    return gathered

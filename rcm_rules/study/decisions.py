@@ -36,11 +36,11 @@ def decisions(study: Study, rule: Rule, outcomes: list[Outcome] | None = None) -
         batch = study.batches[place]
         pairs = other.add_relations(batch.scored) if rule.heuristic else outcome.pairs
         sides = other.decide(pairs), outcome
-        for row in changed(*(sides if own else sides[::-1])).tolist():
-            before, after = (_worth(batch.key.entity, row[0], to) for to in row[1:])
+        for anaphor, old, new in changed(*(sides if own else sides[::-1])).tolist():
+            before, after = (_worth(batch.key.entity, anaphor, to) for to in (old, new))
             result = "fixed" if after > before else "broken" if after < before else "neutral"
             known = not np.isnan(before + after)
-            found.append(Decision(place, *row, result if known else "unknown"))
+            found.append(Decision(place, anaphor, old, new, result if known else "unknown"))
     return found
 
 

@@ -58,11 +58,12 @@ class Key:
 
     def counts(self, table: MentionTable, response: np.ndarray) -> list[list[Counts]]:
         """The scorer's counts for each document, without singletons."""
-        cells = list(zip(self.entity.tolist(), response.tolist(), strict=True))
-        return [
-            _count(sizes, [cell for cell in cells[rows.start : rows.stop] if cell[0] != UNKNOWN])
-            for sizes, rows in zip(self.sizes, table.rows(), strict=True)
-        ]
+        return [self.count(place, rows, response) for place, rows in enumerate(table.rows())]
+
+    def count(self, document: int, rows: range, response: np.ndarray) -> list[Counts]:
+        ours, theirs = (column[rows.start : rows.stop] for column in (self.entity, response))
+        cells = zip(ours[ours != UNKNOWN].tolist(), theirs[ours != UNKNOWN].tolist(), strict=True)
+        return _count(self.sizes[document], list(cells))
 
 
 def _count(sizes: list[int], cells: list[tuple[int, int]]) -> list[Counts]:

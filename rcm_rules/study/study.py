@@ -5,16 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from rcm_rules.attributes.entity import SCORES
 from rcm_rules.core.columns import joined
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine
-from rcm_rules.engine.first_pass.examples import kinds
 from rcm_rules.engine.outcome import Outcome
 from rcm_rules.firing.firings import Firings, fire
 from rcm_rules.scoring import Scores
 from rcm_rules.study.corpus import Batch
-from rcm_rules.study.reliability import Reliability, measure
+from rcm_rules.study.reliability import Reliability, Trials, strata
 from rcm_rules.tables.pairs import PairTable
 
 
@@ -36,7 +34,7 @@ class Study:
     @cached_property
     def truth(self) -> np.ndarray:
         """By pair: 1 if it corefers, 0 if not, and -1 if the key does not say."""
-        return joined([batch.key.truth(batch.scored.pairs) for batch in self.batches])
+        return joined([self.corefer(i, batch.scored.pairs) for i, batch in enumerate(self.batches)])
 
     @cached_property
     def document(self) -> np.ndarray:
@@ -66,16 +64,19 @@ class Study:
 
     def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
         """How often the rule is right on the pairs where it fired."""
+        return self.trials(rows).reliability(rule, self.every)
+
+    def trials(self, rows: np.ndarray) -> Trials:
         rows = rows[self.truth[rows] >= 0]
-        every = self._tallies[rule.heuristic]
-        corefer, others = every - self._tally(rows, every.shape[1])
-        # Where the rule leaves no other pairs to compare with, it can only match its own rate.
-        rates = np.where(others, corefer, every[0]) / np.maximum(
-            np.where(others, others, every[1]), 1
-        )
-        expected = rates[self._strata[rows] % len(rates)]
-        correct = self.truth[rows] == rule.positive
-        return measure(correct, self.document[rows], expected if rule.positive else 1 - expected)
+        return Trials.of(self.truth[rows], self.document[rows], self._strata[rows])
+
+    @cached_property
+    def every(self) -> Trials:
+        return self.trials(np.arange(len(self)))
+
+    def corefer(self, batch: int, pairs: PairTable) -> np.ndarray:
+        """Like `truth`, for any pairs of a batch's mentions."""
+        return self.batches[batch].key.truth(pairs)
 
     def decide(self) -> list[Outcome]:
         return [self.engine.decide(pairs) for pairs in self.pairs]
@@ -96,23 +97,4 @@ class Study:
 
     @cached_property
     def _strata(self) -> np.ndarray:
-        """Pairs are comparable if alike in the anaphor's kind, head match and first-pass score."""
-
-        def stratum(pairs: PairTable) -> np.ndarray:
-            band = np.searchsorted(SCORES, pairs.column("score"), "right")
-            return 6 * band + 2 * kinds(pairs)[pairs.anaphor] + pairs.column("same_lemma")
-
-        return self.each(stratum).astype(np.uint8)
-
-    @cached_property
-    def _tallies(self) -> dict[bool, np.ndarray]:
-        """Those of all pairs. A heuristic sets the score, so its strata have no bands."""
-        known = np.flatnonzero(self.truth >= 0)
-        return {False: self._tally(known, 6 * (len(SCORES) + 1)), True: self._tally(known, 6)}
-
-    def _tally(self, rows: np.ndarray, size: int) -> np.ndarray:
-        """By stratum, how many of the pairs corefer, and how many there are."""
-        strata = self._strata[rows] % size
-        return np.stack(
-            [np.bincount(strata, self.truth[rows], size), np.bincount(strata, None, size)]
-        )
+        return self.each(strata)

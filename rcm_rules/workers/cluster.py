@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.workers.build import Build, build
-from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost, answer_on_dask
+from rcm_rules.workers.jobs import Answer
+from rcm_rules.workers.worker import Envelope, Worker, WorkerLost, answer_on_dask
 
 try:
     import dask

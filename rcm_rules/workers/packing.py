@@ -1,6 +1,5 @@
 """The engine's records as arrays and JSON. It follows their fields, so a new one needs no code."""
 
-import io
 import json
 import sys
 from dataclasses import fields, is_dataclass
@@ -8,23 +7,25 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
 
 from rcm_rules.core.columns import Vocabulary
 
+_HEAD = 8
 _PLAIN = {str, int, float, bool, type(None)}
 _COLLECTIONS = {kind.__name__: kind for kind in (tuple, set, frozenset, dict)}
 _LEFT_OUT = ("memo", "layout")  # one is derived again, and the other stays with its reader
 
 
 def dumps(value: Any) -> bytes:
+    """The size of the JSON, the JSON, and then the arrays' bytes."""
     packer = _Packer()
-    tree = np.frombuffer(json.dumps(packer.pack(value), separators=(",", ":")).encode(), np.uint8)
-    stream = io.BytesIO()
-    np.savez(stream, *packer.arrays, tree=tree, allow_pickle=False)
-    return stream.getvalue()
+    tree = json.dumps(packer.pack(value), separators=(",", ":")).encode()
+    return b"".join([len(tree).to_bytes(_HEAD), tree, *packer.arrays])
 
 
 def loads(data: bytes) -> Any:
+    start = _HEAD + int.from_bytes(data[:_HEAD])
     records: list[Any] = []
 
     def unpack(node: dict[str, Any]) -> Any:
@@ -34,7 +35,8 @@ def loads(data: bytes) -> Any:
         if tag == "same":
             return records[content]
         if tag == "array":
-            return stored[f"arr_{content}"]
+            dtype, shape, offset = content
+            return np.ndarray(shape, _plain(descr_to_dtype(dtype)), data, start + offset).copy()
         if tag == "vocabulary":
             return Vocabulary(content)
         kind, names = kinds.get(tag) or kinds.setdefault(tag, _kind(tag))
@@ -42,15 +44,15 @@ def loads(data: bytes) -> Any:
         return records[-1]
 
     kinds: dict[str, tuple[type, list[str]]] = {}
-    with np.load(io.BytesIO(data), allow_pickle=False) as stored:
-        return json.loads(stored["tree"].tobytes(), object_hook=unpack)
+    return json.loads(data[_HEAD:start], object_hook=unpack)
 
 
 class _Packer:
     """Every JSON object has one key, which says what its value is."""
 
     def __init__(self) -> None:
-        self.arrays: list[np.ndarray] = []
+        self.arrays: list[bytes] = []
+        self._size = 0
         self._numbers: dict[int, int] = {}  # of the records, in the order that they are finished
 
     def pack(self, value: Any) -> Any:
@@ -65,8 +67,10 @@ class _Packer:
         if isinstance(value, np.generic):
             return value.item()
         if kind is np.ndarray:
-            self.arrays.append(value)
-            return {"array": len(self.arrays) - 1}
+            self.arrays.append(value.tobytes())
+            self._size += value.nbytes
+            dtype = self.pack(dtype_to_descr(_plain(value.dtype)))
+            return {"array": [dtype, value.shape, self._size - value.nbytes]}
         if kind is Vocabulary:
             return {"vocabulary": value.strings}
         if id(value) in self._numbers:
@@ -74,6 +78,12 @@ class _Packer:
         content = [self.pack(getattr(value, name)) for name in _names(kind)]
         self._numbers[id(value)] = len(self._numbers)
         return {f"{kind.__module__}:{kind.__name__}": content}
+
+
+def _plain(dtype: np.dtype) -> np.dtype:
+    if dtype.hasobject:
+        raise TypeError("an array holds Python objects")
+    return dtype
 
 
 @cache

@@ -8,7 +8,8 @@ from signal import SIG_IGN, SIGINT, signal
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost
+from rcm_rules.workers.jobs import Answer
+from rcm_rules.workers.worker import Envelope, Worker, WorkerLost
 
 _ATTEMPTS = 3
 _worker: Worker  # in a worker's process

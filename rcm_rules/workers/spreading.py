@@ -1,5 +1,6 @@
 """The one loop through which `resolve`, `mine` and `audit` get their shards done."""
 
+import hashlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -7,16 +8,16 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pickle import PicklingError
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.engine.engine import Engine
-from rcm_rules.workers import packing
 from rcm_rules.workers.build import build
+from rcm_rules.workers.jobs import Answer, Job, Sequel
 from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.store import Store
 from rcm_rules.workers.tasks import Shard, Task
-from rcm_rules.workers.worker import Answer, Envelope, Worker, WorkerLost
+from rcm_rules.workers.worker import Envelope, Worker, WorkerLost
 
 T = TypeVar("T")
 _AHEAD = 4  # shards read for each worker, so that one long document does not idle the rest
@@ -60,49 +61,58 @@ def spread(
     task: Task[T], shards: Iterable[Shard], engine: Engine, plan: Plan
 ) -> Generator[tuple[Shard, T], None, None]:
     """Each shard with its value, in order."""
-    setup = Setup.of(engine)
-    pool = plan.pool(setup)
+    return spread_jobs((Job(task, shard) for shard in shards), engine, engine, plan)
+
+
+def spread_jobs(
+    jobs: Iterable[Job], engine: Engine, bare: Engine, plan: Plan
+) -> Generator[tuple[Shard, Any], None, None]:
+    """`bare` has only the rules that the tasks need, so their values outlive an edit of others."""
+    pool = plan.pool(Setup.of(engine))
     with closing(pool) if pool else nullcontext():
-        run = _Run(task, setup, engine, pool, plan.store)
-        for shard in _or_fault(shards):
-            if isinstance(shard, RcmError):
+        run = _Run(engine, bare, pool, plan.store)
+        for job in _or_fault(jobs):
+            if isinstance(job, RcmError):
                 yield from run.drain(0)  # one job would have finished all that came before
-                raise shard
-            run.add(shard)
+                raise job
+            run.add(job)
             yield from run.drain(_AHEAD * pool.size() if pool else 0)
         yield from run.drain(0)
 
 
-def _or_fault(shards: Iterable[Shard]) -> Iterator[Shard | RcmError]:
+def _or_fault(jobs: Iterable[Job]) -> Iterator[Job | RcmError]:
     try:
-        yield from shards
+        yield from jobs
     except RcmError as error:
         yield error
 
 
-class _Run(Generic[T]):
+class _Run:
     def __init__(
-        self, task: Task[T], setup: Setup, engine: Engine, pool: Pool | None, store: Store | None
+        self, engine: Engine, bare: Engine, pool: Pool | None, store: Store | None
     ) -> None:
-        self._task, self._setup, self._pool, self._store = task, setup, pool, store
-        self._given_engine, self._digest = engine, setup.digest() if store else ""
+        self._engine, self._bare, self._pool, self._store = engine, bare, pool, store
         self._waiting: deque[tuple[Shard, Answer | Future[Answer]]] = deque()
-        self._unkept: dict[Future[Answer], str] = {}  # the keys of those that are out
+        self._unkept: dict[Future[Answer], tuple[str, str]] = {}  # the keys of those that are out
+        self._digest = Setup.of(bare).digest() if store else ""
 
-    def add(self, shard: Shard) -> None:
-        key = shard.key(self._task, self._digest) if self._store else ""
+    def add(self, job: Job) -> None:
+        keys = "", ""
+        if self._store:
+            first = job.shard.key(job.task, self._digest)
+            keys = first, self._key_after(first, job.sequel) if job.sequel else first
+            if packed := self._store.get(keys[1]):
+                self._waiting.append((job.shard, Answer(packed=packed)))
+                return
+            job = job._replace(halfway=self._store.get(first) if job.sequel else None, keep=True)
         answer: Answer | Future[Answer]
-        if self._store and (packed := self._store.get(key)):
-            answer = Answer(packed=packed)
-        elif self._pool and (job := self._job(shard)):
-            self._unkept[answer := self._pool.submit(job)] = key
+        if self._pool and (envelope := _enveloped(job)):
+            self._unkept[answer := self._pool.submit(envelope)] = keys
         else:
-            answer = Answer(self._task(self._engine, shard))
-            if self._store:
-                self._keep(key, Answer.of(answer.value))
-        self._waiting.append((shard, answer))
+            self._keep(keys, answer := job.answer(self._engine, lambda: self._for_tasks))
+        self._waiting.append((job.shard, answer))
 
-    def drain(self, ahead: int) -> Iterator[tuple[Shard, T]]:
+    def drain(self, ahead: int) -> Iterator[tuple[Shard, Any]]:
         """The shards that are ready, waiting for them while more than `ahead` are out."""
         while self._waiting:
             shard, answer = self._waiting[0]
@@ -113,35 +123,42 @@ class _Run(Generic[T]):
                 if not self._collect(_CHECK_SECONDS) and self._pool:
                     self._pool.size()
             self._waiting.popleft()
-            value, packed, error = _outcome(answer, shard) if isinstance(answer, Future) else answer
-            if error:
-                raise error
-            yield shard, packing.loads(packed) if packed else value
+            done = _outcome(answer, shard) if isinstance(answer, Future) else answer
+            yield shard, done.unpacked()
 
     def _collect(self, seconds: float) -> bool:
         """Keep what has come back, in any order, so that an interruption loses none of it."""
         done = wait(self._unkept, seconds, FIRST_COMPLETED).done
         for future in done:
-            key = self._unkept.pop(future)
+            keys = self._unkept.pop(future)
             if not future.exception():
-                self._keep(key, future.result())
+                self._keep(keys, future.result())
         return bool(done)
 
-    def _keep(self, key: str, answer: Answer) -> None:
-        if self._store and answer.packed:
-            self._store.put(key, answer.packed)
+    def _keep(self, keys: tuple[str, str], answer: Answer) -> None:
+        for key, packed in zip(keys, (answer.halfway, answer.packed), strict=True):
+            if self._store and packed:
+                self._store.put(key, packed)
 
-    def _job(self, shard: Shard) -> Envelope | None:
-        """None if something in a document's `extra` cannot travel."""
-        try:
-            return Envelope((self._task, shard.light()))
-        except (PicklingError, TypeError, AttributeError, RecursionError):
-            return None
+    def _key_after(self, first: str, sequel: Sequel) -> str:
+        return hashlib.sha256(ascii((first, self._rules, sequel)).encode()).hexdigest()
 
     @cached_property
-    def _engine(self) -> Engine:
+    def _rules(self) -> str:
+        return Setup.of(self._engine).digest()
+
+    @cached_property
+    def _for_tasks(self) -> Engine:
         # A key describes the model's files, which may be newer than the parts in memory.
-        return self._setup.engine() if self._store else self._given_engine
+        return Setup.of(self._bare).engine() if self._store else self._bare
+
+
+def _enveloped(job: Job) -> Envelope | None:
+    """None if something in a document's `extra` cannot travel."""
+    try:
+        return Envelope(job._replace(shard=job.shard.light()))
+    except (PicklingError, TypeError, AttributeError, RecursionError):
+        return None
 
 
 def _outcome(future: Future[Answer], shard: Shard) -> Answer:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.workers.build import Build, build
+from rcm_rules.workers.jobs import Answer, packed
 
 if TYPE_CHECKING:
     from rcm_rules.engine.engine import Engine
@@ -21,23 +22,6 @@ _TURN = Lock()  # the threads of a Dask worker share one analyser
 
 class WorkerLost(Exception):
     """Every worker that was given a shard ended before it answered."""
-
-
-class Answer(NamedTuple):
-    """A task's value, as it is or packed for the disk, or why there is none."""
-
-    value: Any = None
-    packed: bytes | None = None
-    error: Exception | None = None
-
-    @classmethod
-    def of(cls, value: Any) -> "Answer":
-        from rcm_rules.workers import packing
-
-        try:
-            return cls(packed=packing.dumps(value))
-        except (TypeError, RecursionError):  # a caller's own objects may ride in `extra`
-            return cls(value)
 
 
 class Envelope:
@@ -65,12 +49,13 @@ class Worker:
         return vars(self) | {"_opened": None, "_scratch": None}
 
     def answer(self, job: Envelope, temporary: str | None = None) -> Answer:
-        """`job` holds a task and a shard. A model that travelled is kept under `temporary`."""
+        """`job` holds a `Job`. A model that travelled is kept under `temporary`."""
         with _TURN:
             try:
                 _, engine = self._opened = self._opened or self._open(temporary)
-                task, shard = job.open()
-                return Answer.of(task(engine, shard))
+                answer: Answer = job.open().answer(engine)
+                data = answer.packed or packed(answer.value)
+                return answer._replace(value=None, packed=data) if data else answer
             except RcmError as error:
                 return Answer(error=RcmError(*map(self._as_at_home, error.diagnostics)))
 

@@ -124,11 +124,11 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     assert audit(news(0, 1), cache=Cache(tmp_path / "file")).documents == 1
 
 
-def test_a_document_that_carries_python_objects_is_simply_not_kept(cache):
+def test_a_document_that_carries_python_objects_is_audited_all_the_same(cache):
     [record] = news(0, 1)
     record.document.extra["source"] = object()
     assert audit([record], cache=cache).documents == 1
-    assert not cache.entries.exists()
+    assert not any(b"object at" in entry.read_bytes() for entry in cache.entries.iterdir())
 
 
 def test_the_commands_share_it_and_can_turn_it_off(rcm, cache, misses, tmp_path, monkeypatch):

@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rcm_rules
+from rcm_rules.dsl.syntax import Constant, Rule
 from rcm_rules.engine.first_pass.descent import descend, gradients
 from rcm_rules.engine.first_pass.examples import Examples
 from rcm_rules.engine.first_pass.features import Features
 from rcm_rules.engine.rescoring.fitting import Choices, fit
 from rcm_rules.scoring import score
 from rcm_rules.study.corpus import gather
-from rcm_rules.study.reliability import measure, wilson
+from rcm_rules.study.reliability import Trials, wilson
 from rcm_rules.study.study import Study
 
 
@@ -25,9 +26,14 @@ def test_seven_of_ten_has_the_textbook_interval():
     assert wilson(0.7, 10) == pytest.approx((0.397, 0.892), abs=0.001)
 
 
+def measure(correct, document):
+    trials = Trials.of(correct, document, np.zeros_like(document))
+    return trials.reliability(Rule("r", Constant(True), "more_likely"), trials)
+
+
 def test_pairs_of_one_document_count_for_less_than_pairs_of_many():
     correct = np.arange(40) < 30
-    spread, lumped = (measure(correct, d, correct) for d in (np.arange(40), np.arange(40) // 10))
+    spread, lumped = (measure(correct, d) for d in (np.arange(40), np.arange(40) // 10))
     assert spread[:3] == (30, 40, 40)
     assert lumped.low < spread.low - 0.2
 
@@ -35,7 +41,7 @@ def test_pairs_of_one_document_count_for_less_than_pairs_of_many():
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 5)), min_size=1, max_size=40))
 def test_the_interval_holds_the_estimate(pairs):
     correct, document = map(np.array, zip(*pairs, strict=True))
-    found = measure(correct, document, correct)
+    found = measure(correct, document)
     assert 0 <= found.low <= found.value + 1e-9 <= found.high + 2e-9 <= 1 + 2e-9
 
 

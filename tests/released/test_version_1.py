@@ -39,7 +39,7 @@ def test_judgments_still_find_their_pairs():
     resolver = rcm_rules.load(STORED / "model", rules=STORED / "rules.rcm")
     report = audit(formats.read(STORED / "resolved.jsonl"), resolver, judgments=judgments)
     assert len(judgments.answers) == 9
-    assert report.study.unmatched == 0
+    assert not any("judgments" in warning for warning in report.warnings)
 
 
 def test_a_saved_spacy_component_gives_the_same_chains(tmp_path):
