@@ -1,6 +1,6 @@
 """Attributes of mentions, pairs, relations and entities. Importing this fills the registry."""
 
-from rcm_rules.attributes import centering, entity, mention, omission, pair, relation
+from rcm_rules.attributes import centering, cues, entity, mention, omission, pair, relation
 from rcm_rules.tables.registry import ATTRIBUTES, Attribute, Type
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "Attribute",
     "Type",
     "centering",
+    "cues",
     "entity",
     "mention",
     "omission",

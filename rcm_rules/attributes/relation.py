@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rcm_rules.attributes.mention import SIDES
+from rcm_rules.attributes.pair import clash
 from rcm_rules.core.columns import among, pack
 from rcm_rules.core.odds import probability
 from rcm_rules.tables.registry import Attribute, Type, register, registrar
@@ -121,6 +122,16 @@ def partners_incompatible(join: "Join") -> np.ndarray:
     joined = np.sort(pack(entity[relations.mention], entity[relations.partner]))
     places = found & join.mentions.equals("category", "place")[left]
     found[places] = ~among(pack(entity[left[places]], entity[right[places]]), joined)
+    return found
+
+
+@structure(learned=False)
+def partners_names_differ(join: "Join") -> np.ndarray:
+    """The partners have two `full_name`s with no word in common, and are in two entities."""
+    left, right = join.both("partner")
+    names = join.mentions.own("full_name")
+    found = clash(names[left], names[right], 0) & ~join.column("partners_corefer")
+    found[found] = join.mentions.bags("name_words").shared(left[found], right[found]) == 0
     return found
 
 

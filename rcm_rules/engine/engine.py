@@ -82,7 +82,8 @@ class Engine:
 
     @cached_property
     def linker(self) -> Linker:
-        return Linker(self.model.search, self.model.threshold)
+        model = self.model
+        return Linker(model.search, model.threshold, model.cautious, "rules" not in model.parts)
 
     def under(self, sources: Sequence[Source]) -> "Engine":
         """The same engine with one more layer of rules."""

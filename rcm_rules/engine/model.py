@@ -35,6 +35,9 @@ class Model:
     language: Language
     recipe: Recipe
     threshold: float = 0.0  # in log-odds
+    # Where a `never` forbids one of two links, a heuristic's link is kept before a guess, and a
+    # name or noun that loses its best candidate takes the next only if that is a clear one.
+    cautious: bool = False
     symmetric: list[str] = field(default_factory=list)  # relation labels
     mapping: Mapping[str, Target] = field(default_factory=dict)
     # The optional parts that the folder holds: rules, tagger, front-end, rescorer, tournament.

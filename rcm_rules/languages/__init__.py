@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 LANGUAGES = {
-    "en": Entry("en-analyser", ("en-analyser", "c29ff6dd9072841f")),
+    "en": Entry("en-analyser-2", ("en-analyser", "c29ff6dd9072841f")),
     "zh": Entry("zh-analyser", ("zh-analyser", "c0457e5d7dc1c560"), ("opencc-", "rjieba-")),
     "ja": Entry(
         "ja-analyser", ("ja-analyser", "01ba0f9dfc882983"), ("ginza-", "ja_ginza-", "sudachi")

@@ -38,6 +38,10 @@ class Clusters:
                     self._ban(first, other, ban)
         return True
 
+    def join(self, left: int, right: int, rank: int = 0) -> bool:
+        """Like `merge`, but true only if they were apart."""
+        return self.find(left) != self.find(right) and self.merge(left, right, rank)
+
     def entities(self) -> np.ndarray:
         parent = np.array(self._parent, np.int64)
         while not np.array_equal(above := parent[parent], parent):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rcm_rules.core.columns import among, pack, ranges, run_starts, running_total
+from rcm_rules.core.columns import among, distinct, joined, pack, ranges, run_starts, running_total
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.firing.compiler import Compiler
@@ -16,6 +16,7 @@ from rcm_rules.tables.pairs import PairTable
 REACH = 20  # antecedents beyond the candidates that an `always` rule tries, for each anaphor
 _PART = 1 << 20
 _BANS_A_ROUND = 16
+_NEAREST = 8
 
 
 class Ruling(NamedTuple):
@@ -42,9 +43,9 @@ def winners(firings: Firings, ruleset: RuleSet, size: int) -> np.ndarray:
 
 def rulings(pairs: PairTable, firings: Firings, ruleset: RuleSet) -> list[Ruling]:
     return [
-        Ruling(anaphor, antecedent, rank(rule, ruleset), rule)
+        Ruling(anaphor, antecedent, its_rank, rule)
         for rule, rows in firings
-        if rule.decides
+        if rule.decides and len(rows) and (its_rank := rank(rule, ruleset))
         for anaphor, antecedent in zip(
             pairs.anaphor[rows].tolist(), pairs.antecedent[rows].tolist(), strict=True
         )
@@ -80,20 +81,43 @@ def distant_links(pairs: PairTable, compiler: Compiler) -> Iterator[Ruling]:
         yield from rulings(far, fire([rule], compiler, far), compiler.ruleset)
 
 
-def broken_bans(pairs: PairTable, compiler: Compiler, entity: np.ndarray) -> Iterator[Ruling]:
-    """`never` on any two mentions of one entity, candidates or not."""
-    for rule in _far_reaching(compiler, "never"):
-        antecedents, anaphors = map(np.flatnonzero, _eligible(pairs, compiler, rule))
-        offered = np.sort(pack(entity[antecedents], antecedents))
-        low = np.searchsorted(offered, entity[anaphors] << 32)
-        counts = np.searchsorted(offered, pack(entity[anaphors], anaphors)) - low
-        cuts = np.flatnonzero(run_starts(np.cumsum(counts) // _PART))[1:]
-        for part in np.split(np.arange(len(anaphors)), cuts):
-            members = offered[ranges(low[part], counts[part])] & 0xFFFFFFFF
-            far = pairs.over(pack(np.repeat(anaphors[part], counts[part]), members))
+def broken_bans(
+    pairs: PairTable, compiler: Compiler, entity: np.ndarray, chosen: np.ndarray, thrifty: bool
+) -> Iterator[Ruling]:
+    """`never` on any two `chosen` mentions of one entity, candidates or not.
+
+    If `thrifty`, the model's own rules look only at the nearest mentions that they could apply to.
+    That is enough for a rule that compares a trait, and it keeps the time linear.
+    """
+    rules = _far_reaching(compiler, "never")
+    near = [rule for rule in rules if thrifty and not compiler.ruleset.layer.get(rule.name)]
+    keys = [k for rule in near for k in _within(pairs, compiler, rule, entity, chosen, _NEAREST)]
+    far = pairs.over(distinct(joined(keys)))
+    yield from rulings(far, fire(near, compiler, far), compiler.ruleset)
+    for rule in rules:
+        for part in () if rule in near else _within(pairs, compiler, rule, entity, chosen):
+            far = pairs.over(part)
             rows = fire([rule], compiler, far).rows[0][::-1]
             # The nearest few are usually enough to split the entity; the next round sees the rest.
             place = running_total(np.ones(len(rows), int), run_starts(far.anaphor[rows]))
-            yield from rulings(
-                far, Firings([rule], [rows[place <= _BANS_A_ROUND]]), compiler.ruleset
-            )
+            fired = Firings([rule], [rows[place <= _BANS_A_ROUND]])
+            yield from rulings(far, fired, compiler.ruleset)
+
+
+def _within(
+    pairs: PairTable,
+    compiler: Compiler,
+    rule: Rule,
+    entity: np.ndarray,
+    chosen: np.ndarray,
+    most: int | None = None,
+) -> Iterator[np.ndarray]:
+    """The packed pairs within an entity that a rule could fire on, in parts of bounded size."""
+    antecedents, anaphors = (np.flatnonzero(m & chosen) for m in _eligible(pairs, compiler, rule))
+    offered = np.sort(pack(entity[antecedents], antecedents))
+    high = np.searchsorted(offered, pack(entity[anaphors], anaphors))
+    counts = (high - np.searchsorted(offered, entity[anaphors] << 32)).clip(max=most)
+    cuts = np.flatnonzero(run_starts(np.cumsum(counts) // _PART))[1:]
+    for part in np.split(np.arange(len(anaphors)), cuts):
+        members = offered[ranges((high - counts)[part], counts[part])] & 0xFFFFFFFF
+        yield pack(np.repeat(anaphors[part], counts[part]), members)

@@ -1,9 +1,10 @@
 """The embedded English analyser: from raw text to tokens, syntax and typed mentions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,16 @@ from rcm_rules.core.document import Document, Tokens
 from rcm_rules.core.heads import with_heads
 from rcm_rules.core.resources import MODELS
 from rcm_rules.core.storage import load_part
-from rcm_rules.languages.en.clauses import restore_main_verbs
 from rcm_rules.languages.en.encoder import Encoder
 from rcm_rules.languages.en.lemmas import Lemmatiser
 from rcm_rules.languages.en.mentions import find_mentions, with_types
 from rcm_rules.languages.en.parser import Labels, Parse, Parser
+from rcm_rules.languages.en.repairs.breaks import mend_breaks
+from rcm_rules.languages.en.repairs.capitals import NameSpan
+from rcm_rules.languages.en.repairs.phrases import groups, whole_names
+from rcm_rules.languages.en.repairs.rereading import FirstReading, reread
+from rcm_rules.languages.en.repairs.roles import mend_roles
+from rcm_rules.languages.en.repairs.types import mend_types
 from rcm_rules.languages.en.sentences import LONGEST_SENTENCE, Segmenter, gaps_before
 from rcm_rules.languages.en.titles import Titles
 from rcm_rules.languages.en.tokeniser import tokenise
@@ -30,15 +36,15 @@ _GROUP = 100_000  # characters of text that are analysed together
 class EnglishAnalyser:
     """An `Analyser` whose weights are read from `folder` when they are first needed."""
 
-    def __init__(self, folder: Path = EMBEDDED) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path = EMBEDDED, repairs: bool = True) -> None:
+        self._folder, self.repairs = folder, repairs
 
     def analyse(self, documents: Sequence[Document]) -> list[Document]:
         results = list(documents)
         for group in _groups(documents):
             # On matrices this small, more threads only burn processor time.
             with _thread_pools().limit(limits=1, user_api="blas"):
-                done = self.networks().analyse([documents[i] for i in group])
+                done = self.networks().analyse([documents[i] for i in group], self.repairs)
             for i, document in zip(group, done, strict=True):
                 results[i] = document
         return [with_heads(document) for document in results]
@@ -51,6 +57,8 @@ class EnglishAnalyser:
 
 
 class EnglishNetworks:
+    rereads = True  # its parser takes any words, so a doubtful sentence can be read again
+
     def __init__(self, folder: Path) -> None:
         words, table = load_part(folder, "vocabulary")
         self.vocabulary = WordTable(words["pieces"], words["features"], **table)
@@ -61,14 +69,26 @@ class EnglishNetworks:
         self._upos, self._xpos = np.array([tag.split() for tag in self._labels.tags], object).T
         self._deprels = np.array(self._labels.deprels, object)
 
-    def analyse(self, documents: Sequence[Document]) -> list[Document]:
-        fresh = iter(self._tokenise([d.text for d in documents if d.tokens is None]))
+    def analyse(self, documents: Sequence[Document], repairs: bool = True) -> list[Document]:
+        fresh = iter(self._tokenise([d.text for d in documents if d.tokens is None], repairs))
         tokens = [next(fresh) if d.tokens is None else d.tokens for d in documents]
-        parses = self._parses([its for its in tokens if len(its)])
+        worded = [its for its in tokens if len(its)]
+        parses = self._parses(worded)
+        read = self._checked(worded, parses) if repairs else ((parse, None) for parse in parses)
         return [
-            self._completed(document, its, next(parses)) if len(its) else _without_words(document)
+            self._completed(document, its, *next(read)) if len(its) else _without_words(document)
             for document, its in zip(documents, tokens, strict=True)
         ]
+
+    def _checked(
+        self, tokens: Sequence[Tokens], parses: Iterator[Parse]
+    ) -> Iterator[tuple[Parse, list[NameSpan] | None]]:
+        """Each parse with the names in it, after a second reading where that is needed."""
+        readings: Iterable[FirstReading] = map(FirstReading, tokens, parses, repeat(self._labels))
+        if self.rereads:
+            readings = list(readings)
+            reread([r for r in readings if _lacks_syntax(r.tokens)], self._parser)
+        return ((reading.parse, reading.names) for reading in readings)
 
     def _load_parser(self, folder: Path) -> Parser:
         labels, arrays = load_part(folder, "parser")
@@ -83,15 +103,19 @@ class EnglishNetworks:
             start, end = end, end + len(its)
             yield Parse(*(column[start:end] for column in whole))
 
-    def _tokenise(self, texts: list[str]) -> list[Tokens]:
+    def _tokenise(self, texts: list[str], repairs: bool = True) -> list[Tokens]:
         split = [tokenise(text) for text in texts]
-        sentences = self._segmenter.sentences(
-            [words for words, _, _ in split],
-            [gaps_before(text, *columns[1:]) for text, columns in zip(texts, split, strict=True)],
-        )
-        return [Tokens(*columns, its) for columns, its in zip(split, sentences, strict=True)]
+        gaps = [gaps_before(text, *columns[1:]) for text, columns in zip(texts, split, strict=True)]
+        sentences = self._segmenter.sentences([words for words, _, _ in split], gaps)
+        found = [Tokens(*columns, its) for columns, its in zip(split, sentences, strict=True)]
+        for tokens, its in zip(found, gaps, strict=True) if repairs else ():
+            tokens.sentence = mend_breaks(tokens, its)
+        return found
 
-    def _completed(self, document: Document, given: Tokens, parse: Parse) -> Document:
+    def _completed(
+        self, document: Document, given: Tokens, parse: Parse, names: list[NameSpan] | None = None
+    ) -> Document:
+        """`names` is None where nothing is to be repaired."""
         xpos = self._xpos[parse.tag].tolist()
         parent, deprel = self._syntax(given, parse)
         tokens = replace(
@@ -103,15 +127,23 @@ class EnglishNetworks:
             deprel=given.deprel or deprel,
             states=parse.states.astype(np.float16, copy=False),
         )
-        if given.parent is None and given.deprel is None:
-            Titles(tokens, parse, self._labels.types).mend()
-            if document.mentions is None:
-                restore_main_verbs(tokens, parse)
         text, types = document.text, self._labels.types
+        if _lacks_syntax(given):
+            Titles(tokens, parse, types).mend()
+            if names is not None:
+                mend_roles(tokens, names)
         if document.mentions is None:
-            mentions = find_mentions(text, tokens, parse, types)
+            if names is not None:
+                whole_names(tokens, parse, names)
+                groups(tokens, parse)
+            mentions = guessed = find_mentions(text, tokens, parse, types)
         else:
             mentions = with_types(text, tokens, document.mentions, parse, types)
+            guessed = [
+                m for m, was in zip(mentions, document.mentions, strict=True) if not was.type
+            ]
+        if names is not None:
+            mend_types(tokens, guessed, names, found=document.mentions is None)
         return replace(document, tokens=tokens, mentions=mentions)
 
     def _syntax(self, given: Tokens, parse: Parse) -> tuple[list[int], list[str]]:
@@ -132,6 +164,10 @@ class EnglishNetworks:
 
 _networks = cache(EnglishNetworks)
 _thread_pools = cache(ThreadpoolController)
+
+
+def _lacks_syntax(tokens: Tokens) -> bool:
+    return tokens.parent is None and tokens.deprel is None
 
 
 def _needs_network(document: Document) -> bool:

@@ -11,17 +11,39 @@ from rcm_rules.analysis.language import Language, Objection
 from rcm_rules.analysis.lexicon import load_lexicon
 from rcm_rules.analysis.protocols import MentionFinder
 from rcm_rules.core.document import Document, Mention
-from rcm_rules.languages.en.analyser import EnglishAnalyser
+from rcm_rules.core.storage import load_part, weights_digest
+from rcm_rules.languages.en.analyser import EMBEDDED, EnglishAnalyser
+from rcm_rules.languages.en.cues import COLUMNS, pointed_pairs, with_cues
 from rcm_rules.languages.identification import not_english
 from rcm_rules.relations.protocols import RelationTagger
+from rcm_rules.tables.mentions import MentionTable
 
 # How far towards one sex a given name's vector must lean to count.
 _LEAN = 0.12
 
 
 class English(Language):
-    def describe(self, document: Document, mentions: Sequence[Mention]) -> list[Description]:
-        rows = Describer(document, self.lexicon).describe(mentions) if mentions else []
+    columns = Language.columns | COLUMNS
+
+    def describe(self, document: Document, mentions: Sequence[Mention]) -> list[tuple]:
+        if not mentions:
+            return []
+        describer = Describer(document, self.lexicon)
+        rows = self._with_genders(describer.describe(mentions))
+        # A model of format version 1 has only seen the genders above.
+        return with_cues(describer, mentions, rows, self.folder != EMBEDDED)
+
+    def own_candidates(self, table: MentionTable, window: int) -> np.ndarray:
+        """The pairs that the text itself points out, however far apart they are."""
+        if self.folder == EMBEDDED:
+            return super().own_candidates(table, window)
+        return pointed_pairs(table)
+
+    @cached_property
+    def analyser_stamp(self) -> tuple[str, str] | None:
+        return self.folder and (self.folder.name, weights_digest(_weights(self.folder)))
+
+    def _with_genders(self, rows: list[Description]) -> list[Description]:
         unsure = [
             i
             for i, row in enumerate(rows)
@@ -66,4 +88,11 @@ def language(folder: Path) -> Language:
         from rcm_rules.languages.en.large import LargeEnglishAnalyser
 
         return English("en", folder, LargeEnglishAnalyser(folder), load_lexicon("en"))
-    return English("en", folder, EnglishAnalyser(folder), load_lexicon("en"))
+    analyser = EnglishAnalyser(_weights(folder), repairs=folder != EMBEDDED)
+    return English("en", folder, analyser, load_lexicon("en"))
+
+
+def _weights(folder: Path) -> Path:
+    """An analyser may share the networks of another, and differ in what it does with them."""
+    shares = (folder / "networks.json").is_file()
+    return folder.with_name(load_part(folder, "networks")[0]["of"]) if shares else folder

@@ -38,6 +38,8 @@ class LargeEnglishAnalyser(EnglishAnalyser):
 
 
 class _LargeNetworks(EnglishNetworks):
+    rereads = False
+
     def __init__(self, folder: Path, transformer: Transformer) -> None:
         self._transformer = transformer
         self._settings, self._arrays = load_part(folder, "parser")

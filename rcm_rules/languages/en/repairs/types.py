@@ -1,0 +1,128 @@
+"""The heads and types of mentions, where the words leave no doubt."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from rcm_rules.core.document import Mention, Tokens
+from rcm_rules.core.heads import head_token
+from rcm_rules.languages.en.knowledge import knowledge
+from rcm_rules.languages.en.names import NameParts
+from rcm_rules.languages.en.repairs.capitals import NameSpan
+
+_PERSONAL = frozenset({"he", "him", "his", "she", "her"})
+_PLACES = ("GPE", "LOC", "FAC")
+_REACH = 30  # words after a name in which its pronoun is looked for
+
+
+def mend_types(
+    tokens: Tokens, mentions: Sequence[Mention], names: Sequence[NameSpan], found: bool
+) -> None:
+    """Changes the mentions in place. Only those that were `found` get a new head."""
+    name_at = {i: name for name in names for i in range(name.first, name.stop)}
+    named = []
+    for mention in mentions:
+        head = head_token(tokens, *(mention.head or (mention.start, mention.end)))
+        if mention.kind == "name" and (name := name_at.get(head)):
+            if found:
+                _cover(mention, tokens.start[name.first], tokens.end[name.stop - 1])
+            mention.type = _type(tokens, name, head, mention.type) or mention.type
+            named.append((mention, name.parts))
+        elif mention.kind == "nominal" and mention.type != "PER" and _is_someone(tokens, head):
+            mention.type = "PER"
+    _share(named)
+
+
+def _is_someone(tokens: Tokens, head: int) -> bool:
+    assert tokens.lemma and tokens.deprel and tokens.upos
+    known, noun = knowledge(), tokens.lemma[head]
+    if noun not in known["maybe person"] or known.is_firm_noun(noun):
+        return False
+    if noun in known["leader_nouns"]:  # "the Orrin head", "the head of Orrin"
+        of, name = [*tokens.word[head + 1 : head + 3], "", ""][:2]
+        return tokens.upos[head - 1] == "PROPN" or (of == "of" and name.istitle())
+    if known.is_person_noun(noun) and noun in known["personal"]:
+        return True
+    # "The cleaner came. She ..."
+    opening = bisect_right(tokens.sentence, tokens.sentence[head])
+    taken_up = tokens.word[opening : opening + 1] in (["He"], ["She"])
+    return taken_up and tokens.deprel[head] == "nsubj" and noun.endswith(("er", "or", "ant"))
+
+
+def _cover(mention: Mention, start: int, end: int) -> None:
+    if mention.head and mention.start <= start and end <= mention.end:
+        mention.head = start, max(end, mention.head[1])
+
+
+def _type(tokens: Tokens, name: NameSpan, head: int, guess: str | None) -> str | None:
+    assert tokens.deprel and tokens.upos
+    known, parts = knowledge(), name.parts
+    first, subject = parts.words[0], tokens.deprel[head].startswith("nsubj")
+    bare = not name.first or tokens.word[name.first - 1].lower() != "the"
+    if parts.sort == "person":
+        return "PER" if bare or name.titled else None
+    if parts.sort == "place":
+        return "GPE" if guess not in (*_PLACES, "ORG") and len(parts.words) > 1 else None
+    if parts.sort == "organization":
+        # "Public Health" and "the Olympic Games" end as firms do.
+        firm = parts.words[-1] in known["firm_endings"] and bare
+        incorporated = len(parts.words) < name.stop - name.first
+        coined = subject or not known.is_common(first)
+        return "ORG" if incorporated or guess == "PER" or (firm and coined) else None
+    sure = first in known["surely male"] or first in known["surely female"]
+    if len(parts.words) == 1 and sure and bare and first not in known["places"]:
+        return "PER" if guess != "TIME" and not known.is_common(first) else None
+    if sure or first in known["places"] or guess == "TIME":
+        return None
+    if subject and _acts_as_a_firm(tokens, head):
+        return "ORG"
+    coined = first not in known["personal"] or known.is_common(first)
+    return (
+        _as_described(tokens, name.stop, subject)
+        if coined and guess not in ("ORG", *_PLACES)
+        else None
+    )
+
+
+def _as_described(tokens: Tokens, start: int, subject: bool) -> str | None:
+    """What the next sentence calls an unknown name: "Vexo raised money. The startup ..."."""
+    known, word, sentence = knowledge(), tokens.word, tokens.sentence
+    for i in range(start, min(start + _REACH, len(word) - 1)):
+        if (subject and word[i].lower() in _PERSONAL) or sentence[i] > sentence[start - 1] + 1:
+            break
+        if word[i] == "The":
+            if subject and any(map(known.is_firm_noun, word[i + 1 : i + 3])):
+                return "ORG"
+            return "GPE" if word[i + 1] in known["place_nouns"] and not subject else None
+        if word[i].istitle() and sentence[i] == sentence[start - 1] and not subject:
+            break
+    return None
+
+
+def _acts_as_a_firm(tokens: Tokens, head: int) -> bool:
+    """Whether "its" follows the subject before anything else that it could stand for."""
+    assert tokens.deprel
+    for i in range(head + 1, min(head + _REACH, len(tokens))):
+        word = tokens.word[i].lower()
+        if tokens.sentence[i] != tokens.sentence[head] or word in _PERSONAL:
+            break
+        if word == "its":
+            return tokens.word[head].lower() not in knowledge()["personal"]
+        if tokens.deprel[i].startswith("nsubj"):
+            break
+    return False
+
+
+def _share(named: Sequence[tuple[Mention, NameParts]]) -> None:
+    """A short form has the type of its full name: "Halden" that of "Halden Media"."""
+    full: dict[str, set[str]] = {}
+    for mention, parts in named:
+        if len(parts.words) > 1 or parts.sort:
+            if mention.type == "PER":
+                full.setdefault(parts.words[-1], set()).add("PER")
+            if mention.type in ("PER", "ORG"):
+                full.setdefault(parts.words[0], set()).add(mention.type)
+    for mention, parts in named:
+        if len(parts.words) == 1 and not parts.sort and len(full.get(parts.words[0], ())) == 1:
+            (label,) = full[parts.words[0]]
+            if label == "PER" or mention.type not in _PLACES:
+                mention.type = label
