@@ -7,7 +7,7 @@ from pathlib import Path
 
 # In the order that they depend on each other.
 ENCODERS = ("analyser", "zh.vectors", "zh.names")
-STEPS = ("knn", "nymble", "english", "chinese", "japanese")
+STEPS = ("words", "knn", "nymble", "english", "chinese", "japanese")
 
 
 def main() -> None:
@@ -18,10 +18,10 @@ def main() -> None:
     )
     args = parser.parse_args()
     for step in (*(ENCODERS if args.encoders else ()), *STEPS):
-        print(f"training.{step}", flush=True)
+        print(f"rebuild.{step}", flush=True)
         corpora = [] if step == "zh.vectors" else [args.corpora]
         # A process of its own loads what the step before it wrote.
-        subprocess.run([sys.executable, "-m", f"training.{step}", *corpora], check=True)
+        subprocess.run([sys.executable, "-m", f"rebuild.{step}", *corpora], check=True)
 
 
 if __name__ == "__main__":

@@ -9,30 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rcm_rules import Resolver
-from rcm_rules.analysis.language import Language
 from rcm_rules.core.document import Record
 from rcm_rules.core.resources import RULES
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.preparation import Options
-from rcm_rules.engine.recipe import Recipe, load_recipe
+from rcm_rules.engine.recipe import load_recipe
 from rcm_rules.formats import read
-from rcm_rules.languages import load_language, load_model
+from rcm_rules.languages import load_model
 from rcm_rules.mining import mine
 from rcm_rules.training import train
-from rcm_rules.training.folder import CORRECTIONS, MINED
+from rcm_rules.training.folder import MINED
 from rebuild.embedding import embed
 from rebuild.gum import commercial_gum
 from rebuild.noise import noisy_english
 
 RECIPE = replace(load_recipe(), train_on=["given", "found"], epochs=2.5, folds=3)
 _RELATIONS = replace(RECIPE, templates=["rule1", "rule2", "rule3", "incompatible"])
-# Every link shows the shipped rules that fired on it, so faint and sweeping ones are left out.
-_CORRECTIONS = replace(
-    RECIPE,
-    templates=["missed_link", "wrong_link"],
-    least_weight=0.3,
-    without=["best_score", "rival_score"],
-)
 _LIKE_NEW_TEXT = 0.8  # the noise under which as many mentions are missed as in unseen text
 _OTHER_NOISES = (0.5, 0.7, 1.0)
 
@@ -64,36 +56,21 @@ def rebuild_model(corpora: Path) -> None:
         embed(Path(scratch) / "en", "en")
 
 
-def _mine(name: str, corpus: list[Record], recipe: Recipe, english: Language) -> None:
-    path = RULES / "en" / name
+def rebuild_relation_rules(corpora: Path) -> None:
+    corpus = _copies(commercial_gum(corpora), {}, 0) + _partial(corpora / "en/tne/train.jsonl")
+    path = RULES / "en" / MINED
     draft = path.with_suffix(".draft")  # or the miner would take its rules for standing ones
     if path.exists():
         path.rename(draft)
-    model = replace(load_model(), language=english)
-    resolver = Resolver(Engine(model, (), Options("found", "tagged")))
-    report = mine(corpus, draft, resolver, recipe=recipe)
+    resolver = Resolver(Engine(load_model(), (), Options("found", "tagged")))
+    report = mine(corpus, draft, resolver, recipe=_RELATIONS)
     draft.rename(path)
-    print(f"{name}: {len(report.rules)} rules from {report.documents} documents")
-
-
-def rebuild_relation_rules(corpora: Path) -> None:
-    (RULES / "en" / CORRECTIONS).unlink(missing_ok=True)
-    gum = _copies(commercial_gum(corpora), {}, 0)
-    _mine(MINED, gum + _partial(corpora / "en/tne/train.jsonl"), _RELATIONS, load_language("en"))
-
-
-def rebuild_corrections(corpora: Path) -> None:
-    """From GUM alone, whose conventions the model follows."""
-    noises: dict[str, float] = {}
-    gum = _copies(commercial_gum(corpora), noises, _LIKE_NEW_TEXT)
-    with noisy_english(noises) as english:
-        _mine(CORRECTIONS, gum, _CORRECTIONS, english)
+    print(f"{MINED}: {len(report.rules)} rules from {report.documents} documents")
 
 
 def rebuild(corpora: Path) -> None:
     rebuild_model(corpora)
     rebuild_relation_rules(corpora)
-    rebuild_corrections(corpora)
 
 
 if __name__ == "__main__":

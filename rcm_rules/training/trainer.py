@@ -86,6 +86,7 @@ def train(
     with model_folder(Path(output)) as folder:
         copy_rules(folder, base, own)
         model = Model(folder, language, recipe, parts=["rules"], seen=_folds(corpus, recipe))
+        model.cautious = True
         model.seen = {**(_folds(others, recipe) if others else {}), **model.seen}
         # An adapted model may meet either kind of mentions, whichever it learns from.
         sources = ["given", "found"] if adapted and language.folder else recipe.train_on

@@ -147,7 +147,9 @@ def _personal(parts: NameParts) -> PersonalName:
         middle = tuple(word for word in words[1:-1] if word not in known["particles"])
         return PersonalName(words[0], middle, words[-1], mark, sex)
     word = words[-1]
-    given = word in known.given_names and (title in known["familiar_titles"] or (not title and len(words) == 1))
+    given = word in known.given_names and (
+        title in known["familiar_titles"] or (not title and len(words) == 1)
+    )
     return PersonalName(word if given else "", (), "" if given else word, mark, sex)
 
 
