@@ -1,6 +1,7 @@
 """One set of entity types for all corpora and analysers."""
 
 from functools import cache
+from unicodedata import normalize
 
 from rcm_rules.core.resources import RULES
 from rcm_rules.core.yaml_nodes import Table
@@ -19,5 +20,5 @@ def _categories() -> dict[str, str]:
 @cache
 def category(label: str | None) -> str:
     """One of GUM's ten types, or "unknown". A subtype, as in "PER.Individual", is ignored."""
-    name = (label or "").lower().replace("/", ".").partition(".")[0]
+    name = normalize("NFKC", label or "").lower().replace("/", ".").partition(".")[0].strip()
     return _categories().get(name, "unknown")

@@ -109,11 +109,11 @@ def _split(heading: str, cell: str) -> list[str]:
 
 
 def _json_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
-    for line, content in enumerate(read_text(path).split("\n"), 1):
+    for line, content in enumerate(io.StringIO(read_text(path), newline=None), 1):
         if not content.strip():
             continue
         try:
-            entry = json.loads(content, parse_int=str, parse_float=str)
+            entry = json.loads(content.rstrip(), parse_int=str, parse_float=str)
         except json.JSONDecodeError as error:
             faults.append(
                 Diagnostic(f"this is not JSON: {error.msg}", str(path), line, error.colno)
@@ -159,6 +159,7 @@ _READERS: dict[str, Callable[[Path, list[Diagnostic]], Iterator[Row]]] = {
     ".csv": _table_rows,
     ".tsv": _table_rows,
     ".jsonl": _json_rows,
+    ".json": _yaml_rows,  # JSON is YAML
     ".yaml": _yaml_rows,
     ".yml": _yaml_rows,
 }

@@ -87,6 +87,8 @@ def test_known_id(marked, type, known_id):
         ("k.tsv", "id\ttype\tname\n007\tPER\tVoss, Ina\n007\t\tNO\n"),
         ("k.jsonl", '{"id": "007", "type": "PER", "name": "Voss, Ina", "aliases": ["NO"]}\n\n'),
         ("k.yaml", "- {id: 007, type: PER, aliases: ['Voss, Ina', NO]}"),
+        ("k.jsonl", '{"id": "007", "name": "Voss, Ina"}\r{"id":"007", "type":"PER", "name":"NO"}'),
+        ("k.json", '[\n\t{"id": "007", "type": "PER", "aliases": ["Voss, Ina", "NO"]}\n]'),
         ("k.yml", "007:\n  type: PER\n  aliases: ['Voss, Ina', NO]"),
         (
             "k.yaml",
