@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
 from rcm_rules.audit import wording
@@ -10,6 +9,7 @@ from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.grid import grid
 from rcm_rules.audit.measures import standing
 from rcm_rules.core.marking import Mark, marked_html
+from rcm_rules.core.pages import templates
 from rcm_rules.core.plurals import counted
 from rcm_rules.dsl.printing import show
 from rcm_rules.study.passages import Passage
@@ -19,15 +19,13 @@ CONFLICTS = 12
 
 
 def page(audit: Audit) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(
-        say=wording, counted=counted, show=show, marked=_marked, standing=standing
+    environment = templates(
+        Path(__file__).with_name("templates"),
+        say=wording,
+        counted=counted,
+        show=show,
+        marked=_marked,
+        standing=standing,
     )
     rules = sorted(audit.rules.values(), key=lambda measured: (measured.shipped, measured.rank))
     return environment.get_template("page.html").render(

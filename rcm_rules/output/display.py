@@ -6,6 +6,7 @@ from rcm_rules.core.document import Entity, Link, Mention, Reason, Record, Span
 from rcm_rules.core.terminal import shortened
 from rcm_rules.core.zeros import zero_id
 from rcm_rules.engine.naming import entities_of, group, words
+from rcm_rules.formats.prose import in_prose
 
 
 class Chain(NamedTuple):
@@ -22,19 +23,30 @@ class Chain(NamedTuple):
     def facts(self) -> str:
         return " · ".join(filter(None, (self.entity.type, self.entity.known_id)))
 
+    @property
+    def heading(self) -> str:
+        return " · ".join(filter(None, (self.title, self.facts)))
+
 
 class Decision(NamedTuple):
     """A link, or the best candidate that the rules turned down."""
 
     antecedent: str  # its words
+    antecedent_id: str
+    place: int  # of the antecedent in its chain, from 1
     accepted: bool
     first_pass_score: str
     score: str
-    rules: list[str]
+    reasons: list[str]
+
+    @property
+    def verb(self) -> str:
+        return "linked to" if self.accepted else "not linked to"
 
 
 class Display:
     def __init__(self, record: Record) -> None:
+        record = in_prose(record)
         self.document, self._chains = record.document, record.chains
         self.mentions = {mention.id: mention for mention in self.document.mentions or ()}
         entities = entities_of(record)
@@ -50,13 +62,19 @@ class Display:
             self.chains.append(
                 Chain(entities[name], mentions, zeros.get(name, []), linked * several)
             )
+        self._places = {m.id: n for chain in self.chains for n, m in enumerate(chain.mentions, 1)}
 
-    def quote(self, mention: Mention) -> str:
-        return shortened(words(self.document, (mention.start, mention.end)))
+    @staticmethod
+    def id_of(anaphor: Mention | Span) -> str:
+        """Of a mention, or of the omitted subject of the predicate at a span."""
+        return anaphor.id if isinstance(anaphor, Mention) else zero_id(anaphor)
+
+    def quote(self, anaphor: Mention | Span) -> str:
+        span = (anaphor.start, anaphor.end) if isinstance(anaphor, Mention) else anaphor
+        return shortened(words(self.document, span))
 
     def decisions(self, anaphor: Mention | Span) -> list[Decision]:
-        """On a mention, or on the omitted subject of the predicate at a span."""
-        id = anaphor.id if isinstance(anaphor, Mention) else zero_id(anaphor)
+        id = self.id_of(anaphor)
         links = (self._chains.links.get(id), self._chains.rejected.get(id))
         return [self._decision(link, link is links[0]) for link in links if link]
 
@@ -64,6 +82,8 @@ class Display:
         antecedent = self.mentions.get(link.antecedent)
         return Decision(
             self.quote(antecedent) if antecedent else link.antecedent,
+            link.antecedent,
+            self._places.get(link.antecedent, 0),
             accepted,
             _score(link.first_pass_score),
             _score(link.score),

@@ -1,103 +1,83 @@
 """A self-contained page of resolved documents, and a fragment for notebooks."""
 
 from collections.abc import Iterable, Iterator
-from html import escape
+from functools import cache, partial
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
-from rcm_rules.core.document import Mention, Record, Span
+import jinja2
+from markupsafe import Markup
+
+from rcm_rules.core.document import Record
 from rcm_rules.core.marking import Mark, marked_html
-from rcm_rules.engine.naming import words
-from rcm_rules.output.display import Chain, Decision, Display
+from rcm_rules.core.pages import templates
+from rcm_rules.core.plurals import counted
+from rcm_rules.core.terminal import shortened
+from rcm_rules.output.display import Chain, Display
 
 _GOLDEN_ANGLE = 137.5  # keeps the hues of neighbouring entities far apart
+_IN_MEMORY = 1 << 22  # characters
+
+
+class Listing(NamedTuple):
+    """A document's line in the contents."""
+
+    id: str
+    opening: str
+    entities: int  # that have several mentions
 
 
 def page(records: Iterable[Record], lang: str = "en") -> Iterator[str]:
-    """The page in pieces, one for each document."""
-    yield (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        '<meta name="color-scheme" content="light dark">\n'
-        f'<title>Entities</title>\n{_assets()}</head>\n<body class="rcm-page">\n'
-    )
-    for record in records:
-        yield _section(Display(record), lang)
-    yield "</body>\n</html>\n"
+    """The page in pieces. The documents wait on disk until the contents are known."""
+    contents = []
+    with SpooledTemporaryFile(
+        _IN_MEMORY, "w+", encoding="utf-8", errors="replace", newline=""
+    ) as f:
+        for number, record in enumerate(records, 1):
+            display = Display(record)
+            opening = shortened(" ".join(display.document.text[:500].split()))
+            linked = sum(chain.number > 0 for chain in display.chains)
+            contents.append(Listing(display.document.id, opening, linked))
+            f.write(_section(display, lang, f"document-{number}"))
+        f.seek(0)
+        sections = map(Markup, iter(partial(f.read, _IN_MEMORY), ""))
+        template = _templates().get_template("page.html")
+        yield from template.generate(contents=contents, sections=sections, lang=lang)
 
 
 def fragment(record: Record, lang: str = "en") -> str:
     """For `_repr_html_`. It styles nothing outside itself, and reads well with scripts off."""
-    return _assets() + _section(Display(record), lang)
+    return _templates().get_template("assets.html").render() + _section(Display(record), lang)
 
 
-def _assets() -> str:
-    style, script = (
-        Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js")
-    )
-    return f"<style>\n{style}</style>\n<script>\n{script}</script>\n"
+@cache
+def _templates() -> jinja2.Environment:
+    return templates(Path(__file__).with_name("templates"), counted=counted, hue=_hue)
 
 
-def _section(display: Display, lang: str) -> str:
-    outside = {"class": "rcm-zero", "title": "The omitted subject is outside the text"}
-    marks = [Mark(start, start, outside) for start, _ in display.outside]
-    cards = []
-    for index, chain in enumerate(display.chains):
-        marks += _marks(display, chain, index)
-        if chain.number or chain.entity.known_id or display.decisions(chain.mentions[0]):
-            cards.append(_card(display, chain, index))
-    text = marked_html(display.document.text, marks)
-    return (
-        f'<section class="rcm-doc">\n<h2>{escape(display.document.id)}</h2>\n'
-        f'<div class="rcm-text" lang="{escape(lang)}">{text}</div>\n'
-        f"<aside>\n{''.join(cards) or 'No mentions are linked.'}</aside>\n</section>\n"
-    )
+def _section(display: Display, lang: str, anchor: str | None = None) -> str:
+    text = Markup(marked_html(display.document.text, _marks(display)))
+    template = _templates().get_template("document.html")
+    return template.render(display=display, text=text, lang=lang, anchor=anchor)
 
 
 def _hue(chain: Chain) -> str:
     return f"--hue:{(80 + chain.number * _GOLDEN_ANGLE) % 360:.0f}"
 
 
-def _marks(display: Display, chain: Chain, index: int) -> Iterator[Mark[dict[str, str]]]:
-    shared = {"class": "rcm-single", "data-e": str(index)}
-    if chain.number:
-        shared |= {"class": "rcm-linked", "data-n": str(chain.number), "style": _hue(chain)}
-    heading = " · ".join(filter(None, (chain.title, chain.facts)))
-    for position, mention in enumerate(chain.mentions):
-        title = "\n".join([heading, *map(_sentence, display.decisions(mention))])
-        yield Mark(mention.start, mention.end, shared | {"data-m": str(position), "title": title})
-    for position, span in enumerate(chain.zeros, len(chain.mentions)):
-        title = "\n".join([f"Omitted subject: {heading}", *map(_sentence, display.decisions(span))])
-        zero = {"class": "rcm-linked rcm-zero", "title": title}
-        yield Mark(span[0], span[0], shared | zero | {"data-m": str(position)})
-
-
-def _sentence(decision: Decision) -> str:
-    verb = "linked to" if decision.accepted else "not linked to"
-    parts = [
-        f"{verb} “{decision.antecedent}”",
-        decision.score and f"score {decision.score}",
-        decision.first_pass_score and f"first pass {decision.first_pass_score}",
-        *decision.rules,
-    ]
-    return ", ".join(filter(None, parts))
-
-
-def _card(display: Display, chain: Chain, index: int) -> str:
-    items = [escape(display.quote(m)) + _reasons(display, m) for m in chain.mentions]
-    items += [
-        f"∅ {escape(words(display.document, span))}<small>omitted subject</small>"
-        + _reasons(display, span)
-        for span in chain.zeros
-    ]
-    listed = "".join(f'<li data-m="{position}">{item}</li>' for position, item in enumerate(items))
-    badge = f'<span class="rcm-badge">{chain.number}</span> ' if chain.number else ""
-    facts = " · ".join(filter(None, (chain.facts, f"{len(items)}×")))
-    return (
-        f'<details data-e="{index}" style="{_hue(chain)}"><summary>{badge}'
-        f"<b>{escape(chain.title)}</b> <small>{escape(facts)}</small></summary>"
-        f"<ol>{listed}</ol></details>\n"
-    )
-
-
-def _reasons(display: Display, anaphor: Mention | Span) -> str:
-    return "".join(f"<small>{escape(_sentence(d))}</small>" for d in display.decisions(anaphor))
+def _marks(display: Display) -> Iterator[Mark[dict[str, str]]]:
+    outside = {"class": "rcm-zero", "title": "The omitted subject is outside the text"}
+    yield from (Mark(start, start, outside) for start, _ in display.outside)
+    tabindex = "0"  # Tab stops once in a document, and the arrow keys go on from there
+    for index, chain in enumerate(display.chains):
+        shared = {"class": "rcm-single", "data-e": str(index), "title": chain.heading}
+        if chain.number:
+            shared |= {"class": "rcm-linked", "data-n": str(chain.number), "style": _hue(chain)}
+        for mention in chain.mentions:
+            own = {"data-m": mention.id, "tabindex": tabindex}
+            yield Mark(mention.start, mention.end, shared | own)
+            tabindex = "-1"
+        for span in chain.zeros:
+            own = {"class": "rcm-linked rcm-zero", "data-m": display.id_of(span), "tabindex": "-1"}
+            yield Mark(span[0], span[0], shared | own)

@@ -98,7 +98,7 @@ def _entities(display: Display) -> Table:
 def _decided(link: Decision) -> list[Text]:
     antecedent = link.antecedent if link.accepted else f"not {link.antecedent}"
     scores = " → ".join(dict.fromkeys(filter(None, (link.first_pass_score, link.score))))
-    return [_cell(antecedent), _cell(scores), _cell("\n".join(link.rules))]
+    return [_cell(antecedent), _cell(scores), _cell("\n".join(link.reasons))]
 
 
 def _links(display: Display) -> Table:
