@@ -9,6 +9,7 @@ from rcm_rules.core.errors import RcmError
 from rcm_rules.engine.naming import group
 from rcm_rules.engine.results import without_singletons
 from rcm_rules.formats import jsonl
+from rcm_rules.rewriting import MIN_SCORE, Rewritten, Style
 
 if TYPE_CHECKING:
     from rcm_rules.output.triples import Triple
@@ -61,11 +62,17 @@ class Result(Record):
             raise RcmError("this result has no tokens")
         return token_range(self.document.tokens, mention.start, mention.end)
 
-    def resolved_text(self) -> str:
-        """The text with references replaced by the entity's best name."""
-        from rcm_rules.output.text import replace_references
+    def rewritten(
+        self, *, min_score: float = MIN_SCORE, pronouns_only: bool = False, annotate: bool = False
+    ) -> Rewritten:
+        """The text with the references that are sure enough replaced, and the edits that did it."""
+        from rcm_rules.rewriting.edits import rewrite
 
-        return replace_references(self, self.lang)
+        return rewrite(self, self.lang, Style(min_score, pronouns_only, annotate))
+
+    def resolved_text(self, **options: Any) -> str:
+        """The text of `rewritten`, with the same options."""
+        return self.rewritten(**options).text
 
     def triples(self) -> list["Triple"]:
         from rcm_rules.output.triples import triples

@@ -22,10 +22,11 @@ from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.formats.table import names
 from rcm_rules.formats.writing import format_of
+from rcm_rules.rewriting import MIN_SCORE, Style
 from rcm_rules.workers.store import Store, resumable
 
 T = TypeVar("T")
-_VIEW_OF_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text"}
+_VIEW_OF_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".md": "text"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,14 +42,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-singletons", action="store_true", help="leave out the mentions that stand alone"
     )
+    _add_rewriting_options(parser)
     add_worker_options(parser)
     parser.add_argument(
         "--no-resume", action="store_true", help="keep no finished shards beside the output"
     )
 
 
+def _add_rewriting_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("rewriting, with --to text or --to rewritten")
+    group.add_argument(
+        "--min-score",
+        type=float,
+        default=MIN_SCORE,
+        metavar="P",
+        help="replace a mention only if that is at least this likely to be right (%(default)s)",
+    )
+    group.add_argument("--pronouns-only", action="store_true", help='leave "the company" alone')
+    group.add_argument("--annotate", action="store_true", help='write "it [Halden]"')
+
+
 def run(args: argparse.Namespace) -> int:
     target = _format(args)
+    style = Style(args.min_score, args.pronouns_only, args.annotate)
+    if style != Style() and target not in ("text", "rewritten"):
+        message = f'--min-score, --pronouns-only and --annotate do not apply to "{target}"'
+        raise RcmError(Diagnostic(message, hint="add --to text or --to rewritten"))
     resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
     path = None if str(args.output) == "-" else args.output
@@ -64,8 +83,11 @@ def run(args: argparse.Namespace) -> int:
             return inputs.status
         results = resolver.pipe(inputs.read(args.inputs), **options)
         counted = _counted(results, lambda result: 1, progress)
-        if target in output.VIEWS:
-            output.write(counted, path, target, resolver.engine.model.lang)
+        lang = resolver.engine.model.lang
+        if path and target == "text" and (args.to_folder or path.is_dir()):
+            output.write_folder(counted, path, lang, style, list(map(Path, args.inputs)))
+        elif target in output.VIEWS:
+            output.write(counted, path, target, lang, style)
         else:
             report_losses(formats.write(counted, path, target))
     return inputs.status

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rcm_rules.core.document import Document, Entity, Mention, Record, Span
+from rcm_rules.core.entity_types import category
 from rcm_rules.core.heads import head_token, token_range
 from rcm_rules.engine.known import KnownEntities
 from rcm_rules.engine.names import abbreviates, name_parts
@@ -16,6 +17,7 @@ _CLITIC = re.compile(r"\s*['’][sS]$|(?<=s)\s*['’]$")
 _EDGES = " \t\r\n,;:，、。"
 _PAIRS = ('""', "“”", "''", "‘’", "()", "[]", "「」", "『』", "《》")
 _ASIDE = re.compile(r"\s*([,;:(，、（—]|\s[-–]+\s)|\s(who|whom|whose|which|that|where)\s")
+_IN_NAMES = ("PROPN", "NOUN", "ADJ")
 _CLAUSE = re.compile(r",\s(who|whom|whose|which|where)\s")
 _AND = re.compile(r"(\s*,\s*[A-Z][^,]*)*,?\s+(and|or|&)\s|[和与及とや、]")
 
@@ -86,6 +88,36 @@ def is_coordination(document: Document, mention: Mention) -> bool:
     return any(tokens.parent[i] == top and tokens.deprel[i] == "conj" for i in rest)
 
 
+def whole_name(document: Document, mention: Mention, head: Span) -> Span:
+    """The head with the mention's capitalised words that the parser left out: "Lumen" Dental."""
+    tokens, (start, end) = document.tokens, head
+    if head == (mention.start, mention.end) or not (tokens and tokens.upos and tokens.deprel):
+        return head
+    upos, deprel = tokens.upos, tokens.deprel
+    (first, last), inside = (
+        token_range(tokens, *head),
+        token_range(tokens, mention.start, mention.end),
+    )
+    person = category(mention.type) == "person"
+
+    def belongs(i: int) -> bool:
+        return inside[0] <= i < inside[1] and tokens.word[i][:1].isupper() and upos[i] in _IN_NAMES
+
+    def is_title(i: int) -> bool:
+        opens = i == 0 or tokens.sentence[i - 1] != tokens.sentence[i]  # as in "Poor Tom"
+        return (
+            " " in document.text[start:end]
+            or deprel[i] == "nmod:desc"
+            or (opens and upos[i] != "PROPN")
+        )
+
+    while belongs(first - 1) and not (person and is_title(first - 1)):
+        start = tokens.start[first := first - 1]
+    while belongs(last):
+        end, last = tokens.end[last], last + 1
+    return start, end
+
+
 def _names(document: Document, mentions: Iterable[Mention]) -> list[Wording]:
     names = []
     for mention in mentions:
@@ -94,7 +126,7 @@ def _names(document: Document, mentions: Iterable[Mention]) -> list[Wording]:
             names.append(Wording(mention.stands_for, mention, span, True))
         elif mention.kind == "name":
             if mention.head and not is_coordination(document, mention):
-                span = mention.head
+                span = whole_name(document, mention, mention.head)
             elif clause := _CLAUSE.search(document.text, *span):
                 span = mention.start, clause.start()
             names.append(_wording(document, mention, span, proper=True))

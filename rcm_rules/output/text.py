@@ -1,82 +1,66 @@
-"""The text with references replaced by their entities' best names."""
+"""Rewritten documents as JSON lines, as one text, or as a folder of files."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from typing import Protocol
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
 
-from rcm_rules.core.document import Document, Mention, Record, Span
-from rcm_rules.core.errors import Diagnostic, RcmError
-from rcm_rules.core.marking import Mark
-from rcm_rules.engine.naming import Wording, best_wording, group
-from rcm_rules.languages.en.rewriting import EnglishRewriter
-from rcm_rules.languages.unspaced import ChineseRewriter, JapaneseRewriter
+from rcm_rules.core import files
+from rcm_rules.core.document import Document, Record
+from rcm_rules.formats import jsonfields, jsonl, table
+from rcm_rules.formats.file_names import file_name
+from rcm_rules.rewriting import Style
+from rcm_rules.rewriting.edits import rewrite
 
-
-class Rewriter(Protocol):
-    def replace(self, mention: Mention, best: Wording, near: list[Mention]) -> Mark[str] | None:
-        """What to write for the mention, or None. `near` is it and its neighbours in the chain."""
-
-    def subject(self, best: Wording) -> str:
-        """What to insert before a predicate whose subject is omitted."""
+_WHOLE_FILES = {"text", "markdown", "html", "transcript", "vtt"}  # a document is the file's text
+_SUFFIXES = {"markdown": ".md", "html": ".html"}
+_OTHER_CHARSET = re.compile(r"""(?i)<meta[^>]+charset=(?!["']?utf-?8)""")
 
 
-_LANGUAGES: dict[str, Callable[[Document], Rewriter]] = {
-    "en": EnglishRewriter,
-    "ja": JapaneseRewriter,
-    "zh": ChineseRewriter,
-}
-# A double quotation may run unclosed to the end of its paragraph. A single mark is often an
-# apostrophe, so it must open before a word and close after one.
-_IN_PARAGRAPH = r"(?:(?!\n[^\S\n]*\n).)"
-_QUOTATION = re.compile(
-    rf"""
-    (?: “ | `` | (?<!\d)" ) {_IN_PARAGRAPH}*? (?: ” | '' | " | (?=\n[^\S\n]*\n) | \Z )
-    | (?<![\w.,!?]) [‘'] (?=\w) (?!(?:s|d|ll|re|ve|m|em|tis|\d\ds?)\b)
-      {_IN_PARAGRAPH}{{1,2000}}? (?<=\S) [’'] (?!\w)
-    | 「 [^」]{{0,2000}} 」 | « [^»]{{0,2000}} »
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+def lines(records: Iterable[Record], lang: str, style: Style) -> Iterator[str]:
+    for record in records:
+        document, (text, edits) = record.document, rewrite(record, lang, style)
+        data = {"id": document.id, "text": text, "edits": [edit.to_dict() for edit in edits]}
+        data |= {"markup": document.markup} if document.markup else {}
+        yield jsonfields.line(
+            data | jsonfields.others(document.extra, {*data, *jsonl.DOCUMENT_KEYS})
+        )
 
 
-def replace_references(record: Record, lang: str = "en") -> str:
-    """Where a replacement is in doubt the text stays, and so does all of it inside quotations."""
-    if lang not in _LANGUAGES:
-        hint = f"choose from {', '.join(_LANGUAGES)}"
-        raise RcmError(Diagnostic(f'references cannot be replaced in "{lang}"', hint=hint))
-    text = record.document.text
-    quotations = [found.span() for found in _QUOTATION.finditer(text)]
-    pieces, done = [], 0
-    for start, end, words in sorted(_edits(record, _LANGUAGES[lang](record.document))):
-        if start >= done and not _inside(quotations, start):
-            pieces += [text[done:start], words]
-            done = end
-    return "".join(pieces) + text[done:]
+def texts(records: Iterable[Record], lang: str, style: Style) -> Iterator[str]:
+    """Each of several documents comes under its id, as `head` shows several files."""
+    rest = iter(records)
+    first = list(islice(rest, 2))
+    for index, record in enumerate(chain(first, rest)):
+        text = rewrite(record, lang, style).text
+        heading = f"==> {' '.join(record.document.id.split())} <==\n" if len(first) > 1 else ""
+        yield "\n" * (index > 0) + heading + text + "\n" * (not text.endswith("\n"))
 
 
-def _inside(spans: list[Span], place: int) -> bool:
-    before = bisect_right(spans, (place, place))
-    return before > 0 and place < spans[before - 1][1]
+def write_folder(
+    records: Iterable[Record], folder: Path, lang: str, style: Style, roots: Sequence[Path] = ()
+) -> None:
+    """A file keeps its name, and its place below the folder of `roots` that it was read from."""
+    taken: dict[Path, Counter[str]] = {}
+    with files.adding_to_folder(folder) as draft:
+        for record in records:
+            text = rewrite(record, lang, style).text
+            place, stem, suffix = _name(record.document, roots)
+            name = file_name(stem, taken.setdefault(place / suffix.lower(), Counter())) + suffix
+            with files.writing(draft / place / name) as stream:
+                # The file is now UTF-8, and a byte-order mark overrules what a page says of itself.
+                marked = suffix.lower() in (".html", ".htm") and _OTHER_CHARSET.search(text)
+                stream.write("\ufeff" * bool(marked) + text)
 
 
-def _edits(record: Record, language: Rewriter) -> Iterator[Mark[str]]:
-    document, chains = record.document, record.chains
-    omitted: dict[str | None, list[int]] = {}
-    for (start, _), antecedent in chains.zeros.items():
-        omitted.setdefault(chains.entity.get(antecedent or ""), []).append(start)
-    for entity, chain in group(document, chains.entity).items():
-        if len(chain) == 1 and entity not in omitted:
-            continue
-        best = best_wording(document, chain)
-        yield from (Mark(start, start, language.subject(best)) for start in omitted.get(entity, ()))
-        if best.mention.kind == "pronoun" and not best.proper:
-            continue
-        reach = 0
-        for index, mention in enumerate(chain):
-            # In "a man who loves his dog" the name would come to hold itself.
-            nested, reach = mention.end <= reach, max(reach, mention.end)
-            if nested or mention.kind == "name" or mention.stands_for or mention is best.mention:
-                continue
-            if edit := language.replace(mention, best, chain[max(index - 1, 0) : index + 2]):
-                yield edit
+def _name(document: Document, roots: Sequence[Path]) -> tuple[Path, str, str]:
+    """Its subfolder, stem and suffix. One of the many documents of a file is named by its id."""
+    by_id = document.id, _SUFFIXES.get(document.markup or "", ".txt")
+    if not document.path or not (path := Path(document.path)).is_file():
+        return Path(), *by_id
+    root = next((root for root in roots if root in path.parents), path.parent)
+    place, name = path.parent.relative_to(root), Path(files.uncompressed_name(path))
+    formats = table.claiming(name.name, "reader")
+    whole = _WHOLE_FILES.issuperset(formats) and document.id.startswith(name.stem)
+    return (place, name.stem, name.suffix) if whole else (place, *by_id)

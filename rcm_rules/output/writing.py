@@ -1,20 +1,28 @@
 """One entry point for every view."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rcm_rules.core import files, guard
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.terminal import printable
+from rcm_rules.rewriting import Style
 
-VIEWS = ("terminal", "html", "text", "triples")
+VIEWS = ("terminal", "html", "text", "rewritten", "triples")
 
 
 def write(
-    records: Iterable[Record], target: Path | None, view: str, lang: str | None = "en"
+    records: Iterable[Record],
+    target: Path | None,
+    view: str,
+    lang: str | None = "en",
+    style: Style | None = None,
 ) -> None:
-    """Write one record at a time to `target`, whole or not at all, or to stdout if it is None."""
+    """Write one record at a time to `target`, whole or not at all, or to stdout if it is None.
+
+    `style` is for the views of rewritten text.
+    """
     if view not in VIEWS:
         raise RcmError(Diagnostic(f'there is no view "{view}"', hint=did_you_mean(view, VIEWS)))
     records = guard.sources(records)
@@ -25,18 +33,28 @@ def write(
             terminal.show(records, stream)
             return
         on_screen = stream.isatty()
-        for piece in _pieces(records, view, lang or "en"):
+        for piece in _pieces(records, view, lang or "en", style or Style()):
             stream.write(printable(piece) if on_screen else piece)
 
 
-def _pieces(records: Iterable[Record], view: str, lang: str) -> Iterator[str]:
+def write_folder(
+    records: Iterable[Record],
+    folder: Path,
+    lang: str = "en",
+    style: Style | None = None,
+    roots: Sequence[Path] = (),
+) -> None:
+    """Write each record's rewritten text to a file of its own, named as the one it came from."""
+    from rcm_rules.output import text
+
+    text.write_folder(guard.sources(records), folder, lang, style or Style(), roots)
+
+
+def _pieces(records: Iterable[Record], view: str, lang: str, style: Style) -> Iterator[str]:
     from rcm_rules.output import html, text, triples
 
     if view == "html":
-        yield from html.page(records, lang)
-    elif view == "triples":
-        yield from triples.lines(records)
-    else:
-        for index, record in enumerate(records):
-            replaced = text.replace_references(record, lang)
-            yield "\n" * (index > 0) + replaced + "\n" * (not replaced.endswith("\n"))
+        return html.page(records, lang)
+    if view == "triples":
+        return triples.lines(records)
+    return (text.lines if view == "rewritten" else text.texts)(records, lang, style)

@@ -89,7 +89,9 @@ def test_text_is_never_obeyed(tmp_path):
 def test_the_page_stands_alone_and_gives_reasons(tmp_path):
     html = written(tmp_path, "html", example(), example())
     assert html.count("<section") == 2 and "http" not in html and "src=" not in html
-    assert "linked to “Ina”, score 0.87, first pass 0.41, one_chief (+1.80)" in Page(html).text
+    assert (
+        "linked to “Ina” (no. 1), score 0.87, first pass 0.41, one_chief (+1.80)" in Page(html).text
+    )
     assert "omitted subject" in Page(html).text
     assert "<html" not in fragment(example()) and "one_chief" in fragment(example())
 
@@ -117,9 +119,9 @@ def test_triples_merge_repeats_and_keep_their_support(tmp_path):
     assert len(pays) == 2
 
 
-def test_texts_are_set_apart_on_stdout(capsys):
-    output.write([resolved("[Ina]1 ran. [She]1 won."), resolved("Rain.\n")], None, "text", "en")
-    assert capsys.readouterr().out == "Ina ran. Ina won.\n\nRain.\n"
+def test_one_text_comes_alone_on_stdout(capsys):
+    output.write([resolved("[Ina]1 ran. [She]1 won.")], None, "text", "en")
+    assert capsys.readouterr().out == "Ina ran. Ina won.\n"
 
 
 @pytest.mark.parametrize("view", output.VIEWS)

@@ -26,14 +26,25 @@ AUXILIARIES = _any("is was are were do does did has have had will wo would ca ca
 NUMBER = re.compile(
     _any(r"\d{1,3} two three four five six seven eight nine ten eleven twelve"), re.IGNORECASE
 )
-# Quantifiers bind a pronoun rather than name it, and a pronoun would shift with the speaker.
+# Quantifiers bind a pronoun rather than name it, and a pronoun would shift its reference.
 NOT_A_NAME = re.compile(
     r"(?i)^(no|every|each|any|either|neither|many|much|more|most|few|several|all|both|such|another"
     r"|other|what|which|whose|a (few|lot|little)|(one|some) of|(no|some|any|every)(one|body|thing)"
-    r")\b|\b(i|me|my|you|your|we|our|he|him|his|she|her|its?|they|them|their)\b"
+    r")\b|(?-i:\b([Hh](e|im|is|er)|[Ss]he|[Ii]ts?|[Tt]he(y|m|ir)|I|me|you|we|us)\b)"
 )
+# A description with one of these holds only while the same person speaks.
+SPEAKERS_OWN = re.compile(r"(?i)\b(my|our|your)\b")
+# Without its title, "Mrs. Bennet" would be taken for her husband.
+_TITLES = _any(
+    """Mrs? Ms Miss Madame? Dr Sir Dame Lady Lord King Queen Princess Prince Pope Saint St Aunt
+    Uncle Captain Professor Count Countess Duke Duchess Emperor Empress"""
+)
+TITLE = re.compile(rf"\b({_TITLES})\.?\s+$")
+LEGAL_FORM = re.compile(r",? (Inc|Ltd|Corp|Co|Jr|Sr)\b\.?|,? (LLC|PLC|plc|GmbH|AG)\b")
 TAKES_ARTICLE = re.compile(
-    r"^United |^(Netherlands|Philippines|Bahamas|Maldives|U\.?[SK]\.?)$| (Republic|Union)$"
+    r"^United (States|Kingdom|Nations|Arab)\b|^(Netherlands|Philippines|Bahamas|Maldives|EU|UN"
+    r"|U\.?[SK]\.?)$|^(\w+ Republic|(European|Soviet) Union)$"
+    r"|^(King|Queen|Duke|Earl|Bishop|President|Governor|Mayor|University|Ministry|Department) of "
 )
 PLURAL = re.compile(r"(?i)([^su'’i]s|\b(people|children|(wo)?men|police|cattle|feet|teeth|mice))$")
 PARTICIPLE = re.compile(
@@ -52,5 +63,25 @@ AFTER_OBJECT = re.compile(
         where who whether is was are were has had would could again today yesterday tomorrow there
         here too twice once now then go be do"""
     ),
+    re.IGNORECASE,
+)
+# After these verbs, "her" may be an object although a noun follows: "gave her money".
+TWO_OBJECTS = re.compile(
+    _any(
+        """(for)?g[ia]v(e[sn]?|ing) (sen|len)(t|ds?|ding) (tell|sell)(s|ing)? told sold
+        (ask|show|offer|hand|grant|award|pass|wish|allow|call|help|watch|consider|elect|appoint|cook
+        |earn|mail|email|fetch|cost|owe|serve|promise|refuse|spare|save|name|charge|cause|fine
+        |notice|declare)(e?[sd]|ing)? (ow|serv|promis|refus|spar|sav|nam|charg|caus)ing shown
+        bring(s|ing)? brought teach(es|ing)? taught pay(s|ing)? paid buy(s|ing)? bought
+        mak(es?|ing) made let(s|ting)? see(s|n|ing)? saw hear(s|d|ing)? feel(s|ing)? felt
+        g[eo]t(s|ting|ten)? find(s|ing)? found leav(es?|ing) left keep(s|ing)? kept read(s|ing)?
+        writ(es?|ing|ten) wrote den(y|ies|ied|ying) feed(s|ing)? fed bid(s|ding)? bade
+        throw[sn]? threw w[io]n(s|ning)? d(o|oes|id|one|oing) build(s|ing)? built"""
+    ),
+    re.IGNORECASE,
+)
+# These may be adverbs as well as nouns: "drove her home", "called her last night".
+ADVERBIAL = re.compile(
+    _any("home back upstairs downstairs right left well last next every all first half round"),
     re.IGNORECASE,
 )

@@ -5,7 +5,12 @@ from output.marked import resolved
 
 from rcm_rules.core.document import Tokens
 from rcm_rules.core.errors import RcmError
-from rcm_rules.output.text import replace_references
+from rcm_rules.rewriting.edits import rewrite
+
+
+def replace_references(record, lang="en"):
+    return rewrite(record, lang).text
+
 
 CHANGED = [
     ("[Ina]1 sold [[her]1 boat]2. [Olle]3 paid [her]1.", "Ina sold Ina's boat. Olle paid Ina."),
@@ -23,7 +28,7 @@ CHANGED = [
     ("[McDonald's]1 grew. [Its]1 sales rose.", "McDonald's sales rose."),
     ("[Ina]1 ran. [She]1's late, [she]1's just been ill.", "Ina is late, Ina has just been ill."),
     ("[Ina]1 said [she]1'd left and [she]1'd call.", "Ina had left and Ina would call."),
-    ("[Ina]1 said [she]1’ll go, as [she]1's finished.", "Ina will go, as Ina's finished."),
+    ("[Ina]1 said [she]1’ll go, as [she]1's finished.", "Ina will go, as she's finished."),
     ("[Ina]1 rows. [She]1 is [the mayor]1.", "Ina is the mayor."),
     ("[Ina]1 rows. [The mayor]1 won [the <mayor>'s]1 cup.", "Ina won Ina's cup."),
     ("[Ina]1 rows. [She]1 won, didn't [she]1?", "Ina won, didn't she?"),
@@ -32,6 +37,11 @@ CHANGED = [
     ("[Ina]1 ran. [SHE]1 WON.", "INA WON."),
     ("[A <nurse> at Orrin]1 said [she]1 quit.", "said the nurse at Orrin quit."),
     ("[A <man> with a hat]1 came. [His]1 dog barked.", "The man's dog barked."),
+    ("[[My]2 boat]1 leaks. [It]1 sank.", "My boat sank."),
+    ("[Olle]2 met [[his]2 father]1. Ben liked [him]1.", "met Olle's father. Ben liked him."),
+    ("[*Halden Ltd.]1 grew. We sold [it]1.", "We sold Halden Ltd."),
+    ("[The <United States>]1 grew. We saw [it]1.", "We saw the United States."),
+    ("[Mrs. <Lind>]1 left. [She]1 ran.", "Mrs. Lind ran."),
 ]
 KEPT = [
     "[She]1 rows. [Her]1 oars are new.",
@@ -48,7 +58,10 @@ KEPT = [
     "[Every rower]1 has [his]1 oar.",
     "[A rower]1 brings [his]1 or [her]1 oar.",
     "[A <man> who loves [his]1 dog]1 came.",
-    "[[My]2 boat]1 leaks. [It]1 sank.",
+    '"[[My]2 boat]1 leaks," he said. [It]1 sank.',
+    "[*Ina Voss**]1 rows. [She]1 won.",
+    "[*Halden Manufac-\nturing]1 grew. [It]1 hired.",
+    "The mr-[s]1 gene has [its]1 uses.",
     "[The rowers]1 won. [It]1 is odd.",
     "[Ina]1 ran. “[She]1 won.\nYes, [she]1 did.\n\n“And [she]1 left.”",
     "[Ina]1 ran. Olle said: '[She]1 won't win, [she]1 can't.'",
@@ -129,3 +142,29 @@ def test_a_name_with_no_head_loses_its_relative_clause():
     record = resolved("[*Lyon, where Ina lives]1, is hot. [It]1 is dry.")
     record.document.mentions[0].head = None
     assert replace_references(record).endswith(". Lyon is dry.")
+
+
+QUOTED = [
+    'Olle said "no. Then he said "[she]1 won" and left.',
+    'Olle said no." Then he said "[she]1 won" and left.',
+    'A 12" pipe burst. Olle said "[she]1 won".',
+    'Olle said "no.\n\nThen he said "[she]1 won".',
+    "Olle said “no. Then he said “[she]1 won”.",
+    "Olle said “the “best” crew, and [she]1 led it”.",
+    "Olle said “we rowed.\n\nThen [she]1 won.\n\nThat is all.”",
+    'Olle said " no . Then he said " [she]1 won " .',
+    "Olle said 'the rowers' coach saw [her]1'.",
+    "Olle said ``[she]1 won''.",
+    "Olle said «[she]1 won».",
+]
+
+
+@pytest.mark.parametrize("marked", QUOTED)
+def test_a_quotation_stays_however_its_marks_pair_up(marked):
+    record = resolved(f"[Ina]1 ran.\n\n{marked}\n\n[She]1 slept.")
+    assert replace_references(record) == record.document.text.replace("She slept", "Ina slept")
+
+
+def test_text_after_a_closed_quotation_is_rewritten():
+    record = resolved('[Ina]1 said "no. Olle said "yes". [She]1 left.')
+    assert replace_references(record).endswith("Ina left.")

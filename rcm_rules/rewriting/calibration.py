@@ -1,0 +1,52 @@
+"""Fitting the calibration of a model's edits, on documents that it was not trained on."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from rcm_rules.core.document import Record
+from rcm_rules.core.storage import save_part
+from rcm_rules.engine.model import CALIBRATION
+from rcm_rules.rewriting import Style
+from rcm_rules.rewriting.certainty import DEFAULT_CALIBRATION
+from rcm_rules.rewriting.edits import Editor
+from rcm_rules.rewriting.judging import judge
+
+_PULL = 10.0  # towards the default weights, so that a small corpus moves them little
+
+
+def fit_calibration(judged: Iterable[tuple[Record, Record]], lang: str) -> dict[str, float]:
+    """The weights, from pairs of a key and the engine's result on the same text."""
+    from scipy.optimize import minimize
+
+    names: list[str] = []
+    rows, labels, weights = [], [], []
+    for key, result in judged:
+        editor = Editor(result, lang, Style(min_score=0))
+        sources, made = editor.sources, list(editor.proposals())
+        verdicts = judge(key, result.document, [proposal.edit for proposal in made])
+        known = [(p.pair, v) for p, v in zip(made, verdicts, strict=True) if v is not None]
+        pairs, names = [pair for pair, _ in known], list(sources.features)
+        rows.append(np.column_stack(list(sources.features.values()))[pairs])
+        labels += [verdict for _, verdict in known]
+        # A mention counts once, however many sources it has.
+        anaphors = [sources.anaphors[pair] for pair in pairs]
+        _, which, counts = np.unique(anaphors, return_inverse=True, return_counts=True)
+        weights += (1 / counts[which]).tolist()
+    if not labels:
+        return dict(DEFAULT_CALIBRATION)
+    matrix, right, weight = np.concatenate(rows), np.array(labels), np.array(weights)
+    prior = np.array([DEFAULT_CALIBRATION.get(name, 0) for name in names])
+
+    def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds, away = matrix @ theta, theta - prior
+        total = np.logaddexp(0, log_odds)
+        gradient = matrix.T @ (weight * (np.exp(log_odds - total) - right)) + _PULL * away
+        return weight @ (total - right * log_odds) + _PULL * (away @ away) / 2, gradient
+
+    return dict(zip(names, minimize(loss, prior, jac=True).x.round(3).tolist(), strict=True))
+
+
+def save_calibration(folder: Path, weights: dict[str, float]) -> None:
+    save_part(folder, CALIBRATION, {"weights": weights})
