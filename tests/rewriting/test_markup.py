@@ -27,7 +27,7 @@ CASES = [
     ),
     ("html", '<p>Nora Quist rows.</p><p title="she">She won.', '<p title="she">Nora Quist won.'),
     ("html", "<p>Nora Quist rows.<script>she.go()</script>", "<script>she.go()</script>"),
-    ("markdown", r"Mary Smith\_Lee sold her boat.", r"sold Mary Smith\_Lee's boat."),
+    ("markdown", r"Susan\_Pell is a rower. She won.", r"rower. Susan_Pell won."),
 ]
 
 
