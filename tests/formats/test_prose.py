@@ -223,6 +223,20 @@ def test_pasted_pages_are_mended(pasted, read):
     assert prose(pasted).text == read
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fees\nThe board of the harbour met on Mon-\nday and put the new fees before Mayor\n"
+        "Voss, who signed them without a word\nof complaint.\nShe left.",
+        "Fees\nThe board of the [harbour](https://example.org/harbour/board) met on Monday and\n"
+        "put the new fees before **Mayor**\nVoss, who signed them without a word\n"
+        "of complaint.\nShe left.",
+    ],
+)
+def test_only_lines_that_ended_early_stay_lines(text):
+    assert [line[:8] for line in prose(text).text.split("\n")] == ["Fees", "The boar", "She left"]
+
+
 def test_a_split_name_is_whole_in_its_entity(resolver):
     result = resolver("She works for Halden Manufac-\nturing. It closed in May.")
     assert "Halden Manufacturing" in [entity.name for entity in result.entities]

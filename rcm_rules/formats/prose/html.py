@@ -37,8 +37,10 @@ def unescaped(text: str, start: int, end: int) -> Iterator[Piece]:
 def feed(elements: Elements, markup: str, offset: int) -> None:
     """Parse HTML that stands at `offset` in the text of `elements`."""
     parser = _Parser(elements, markup, offset)
-    # The parser of older Pythons raises on a "<![" that starts no section; browsers skip it.
-    parser.feed(markup.replace("<![", "<!?"))
+    # The parser of older Pythons raises on a "<![" that starts no section, and takes quadratic
+    # time over each "<" that never closes.
+    tags, last, rest = markup.replace("<![", "<!?").rpartition(">")
+    parser.feed(tags + last + rest.replace("<", " "))
     parser.close()
     parser.arrive(len(markup))
 

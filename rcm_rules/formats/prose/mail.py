@@ -119,7 +119,10 @@ class _Thread:
         names = sorted([heading.writer, *heading.readers])
         for span in sorted([*names, *filter(None, [heading.subject])]):
             start, end = run.original(*span)
-            self._pieces += [(start, end, words(span)), (end, end, ":" * (span in names) + BREAK)]
+            self._pieces += [
+                (start, end, words(span)),
+                (end, end, ":" * (span != heading.subject) + BREAK),
+            ]
         labels = tuple(run.original(*span) for span in names)
         self._turns.append(Turn(*run.original(*heading.span), *self._voices[depth], labels))
         self._fixed.append(run.original(*heading.span))

@@ -30,8 +30,6 @@ _TAGS |= {"CodeBlock": "pre", "MetadataBlock": "pre"}
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\A[#>+=-]|\$(?!\d)")
 _LIST_NUMBER = re.compile(r"\A(\d+)([.)]\s)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LABEL = re.compile(r".{1,60}:[*_]*\s")  # the next line may be another speaker's
-_WRAPPED = 60  # a line of as many characters was ended by the margin
 
 
 def read(prose: Prose, *, indented_code: bool = True) -> Prose:
@@ -71,12 +69,7 @@ def _add_inline(elements: Elements, text: str, kind: str, value: Any, start: int
         elements.end("code", end)
     elif kind == "InlineHtml":
         html.feed(elements, text[start:end], start)
-    elif kind == "SoftBreak":
-        # Without their markup the lines are ragged, and would no longer look wrapped.
-        line = text[max(start - _WRAPPED, 0) : start]
-        wrapped = len(line) == _WRAPPED and "\n" not in line and re.search(r"[\w,]\Z", line)
-        elements.text(start, end, " " if wrapped and not _LABEL.match(text, end) else "\n")
-    elif kind == "HardBreak":
+    elif kind in ("SoftBreak", "HardBreak"):
         elements.text(start, end, "\n")
 
 

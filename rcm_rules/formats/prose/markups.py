@@ -47,7 +47,7 @@ def _read(prose: Prose, markup: str) -> Prose:
 
         return captions.read(prose)
     if markup == "email":
-        return wraps.read(mail.read(prose))
+        return wraps.unwrapped(wraps.read(mail.read(prose)))
     if markup == "html":
         from rcm_rules.formats.prose import html
 
@@ -56,7 +56,7 @@ def _read(prose: Prose, markup: str) -> Prose:
         from rcm_rules.formats.prose import markdown
 
         prose = markdown.read(prose, indented_code=not guessed)
-    return transcripts.read(wraps.read(prose), certain=markup == "transcript")
+    return wraps.unwrapped(transcripts.read(wraps.read(prose), certain=markup == "transcript"))
 
 
 def _guess(text: str) -> str:

@@ -1,7 +1,9 @@
 """Mending text that was set in pages and lines, as when it is pasted from a PDF."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from unicodedata import normalize
 
 from rcm_rules.formats.prose.view import Piece, Prose, word_set
@@ -15,15 +17,19 @@ _INTERRUPTED = re.compile(
     rf"[\r\n\f](?<=[^\n]{{40}}[a-z,][\s\S])"
     rf"\s{{0,9}}(?:{_PAGE_NUMBER}[\r\n\f]\s{{0,9}})?(?=[a-z])"
 )
+_LINE_BREAK = re.compile(
+    r"(?<=\S)[ \t\r]{0,9}\n[ \t]{0,9}(?![-*•] |\d+[.)] )(?=(?P<next>\S{1,30}))"
+)
+_NARROWEST = 18  # characters of a column
 _TYPESET = re.compile("[\xadﬀ-ﬆ]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _WORD_BEFORE = re.compile(r"[\w-]+\Z")
 
 # Halves that are written with a hyphen far more often than a typesetter splits a word at them.
 _FIRST_HALVES = word_set("""
-    all cross eight five four full half high ill large left long low nine non one open part
-    right second self seven short six small so third three top twenty thirty forty fifty sixty
-    seventy eighty ninety two vice well
+    all cross eight eighty far fast fifty five forty four full half hard high ill large left
+    long low nine ninety non one open part right second self seven seventy short six sixty small
+    third thirty three top twenty two vice well
 """)
 _SECOND_HALVES = word_set("""
     aged based born bound built called century class day dependent driven elect free friendly
@@ -48,6 +54,29 @@ def read(prose: Prose) -> Prose:
     )
 
 
+def unwrapped(prose: Prose) -> Prose:
+    """With a space for each line end that the margin forced.
+
+    Analysers tell those by the lines' even length, which is gone once anything is taken out.
+    """
+    if prose.text == prose.source:
+        return prose
+    lines = prose.source.split("\n")
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    widths = [len(line.rstrip()) for line in lines]
+
+    def is_wrap(found: re.Match[str]) -> bool:
+        start, end = prose.original(*found.span())
+        if "\n" not in prose.source[start:end]:
+            return False
+        line = bisect_right(ends, start)
+        width = sorted(widths[max(line - 3, 0) : line + 4])[-2]  # the longest may hold a link
+        least = _NARROWEST if found["next"][0].islower() else max(0.85 * width, 2 * _NARROWEST)
+        return widths[line] + len(found["next"]) >= least
+
+    return prose.changed((*f.span(), " ") for f in _LINE_BREAK.finditer(prose.text) if is_wrap(f))
+
+
 def _joined(text: str) -> Iterator[Piece]:
     """The split words made whole, with their hyphen if it is their own."""
     splits = list(_SPLIT.finditer(text))
@@ -69,6 +98,8 @@ def _is_compound(before: str, after: str, words: set[str]) -> bool:
     if first + second in words or f"{first}-{second}" in words:
         return first + second not in words
     if before[-1].isdigit() or after[0].isdigit() or before[-1].isupper() != after[0].isupper():
+        return True
+    if second.startswith(("by-", "of-", "the-", "to-", "and-")):
         return True
     first, second = first.rpartition("-")[2], second.partition("-")[0]
     if (first in _FIRST_HALVES and len(second) > 3) or second in _SECOND_HALVES:
