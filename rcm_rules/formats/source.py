@@ -20,6 +20,13 @@ Warn = Callable[[Diagnostic], None]
 _APF = ".apf.xml"
 _SAMPLE = 1 << 20
 _LINE_END = re.compile("(?:\r\n?|\n)\ufeff*")
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file",
+    b"{\\rtf": "an RTF file",
+    b"PK\x03\x04": "a zip archive or an office document",
+    b"\xd0\xcf\x11\xe0": "an office document",
+    b"\x1f\x8b": "compressed, but its name does not end in .gz",
+}
 
 
 class Source:
@@ -47,6 +54,9 @@ class Source:
 
     @cached_property
     def codec(self) -> str:
+        for signature, what in _NOT_TEXT.items():
+            if self._sample.startswith(signature):
+                raise self.fault(f"this is {what}", hint="save what it holds as plain text")
         found = files.codec(self._sample, self.encoding, guess=not self.is_unicode)
         # One stray byte makes UTF-8 look like another encoding, so the guess is never silent.
         if self.encoding is None and not found.startswith("utf"):

@@ -74,6 +74,14 @@ def test_one_bad_byte_costs_one_line(name, save, rcm):
     assert run.status == 2 and run.err.startswith(f"{path}:10: byte 0xE9 is not valid utf-8")
 
 
+@pytest.mark.parametrize(
+    "content", [b"%PDF-1.4\n", b"{\\rtf1 Ina}", gzip.compress(b"Ina", mtime=0)]
+)
+def test_what_is_not_text_is_named(content, save, rcm):
+    run = rcm("convert", save("a.txt", content))
+    assert (run.status, run.out) == (2, "") and "a.txt:1: this is " in run.err
+
+
 def test_a_named_encoding_is_obeyed(save, rcm):
     path = save("a.txt", "Ина\nушла".encode("koi8-r"))
     run = rcm("convert", path, "--encoding", "koi8-r")
