@@ -108,12 +108,24 @@ class Link(NamedTuple):
     rules: tuple[Reason, ...] = ()
 
 
+class GlobalLink(NamedTuple):
+    """Why an entity was joined to one of another document."""
+
+    document: str
+    entity: str
+    score: float
+    because: tuple[str, ...] = ()  # the first pass's weightiest evidence, in words
+    rules: tuple[Reason, ...] = ()
+
+
 class Entity(NamedTuple):
     id: str
     name: str
     type: str | None
     aliases: tuple[str, ...] = ()
     known_id: str | None = None  # from the user's list of known entities
+    global_id: str | None = None  # holds across a collection
+    global_links: tuple[GlobalLink, ...] = ()
 
 
 class EmptyNode(NamedTuple):

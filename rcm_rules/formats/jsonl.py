@@ -11,6 +11,7 @@ from rcm_rules.core.document import (
     Chains,
     Document,
     Entity,
+    GlobalLink,
     Link,
     Mention,
     Reason,
@@ -65,12 +66,24 @@ def to_dict(record: Record) -> dict[str, Any]:
     if document.zeros is not None or chains.zeros:
         data["zeros"] = _zero_dicts(document, chains)
     if chains.entities or (document.mentions == [] and "entities" not in document.extra):
-        data["entities"] = [
-            {"id": e.id, "name": e.name, "type": e.type, "aliases": list(e.aliases)}
-            | ({"known_id": e.known_id} if e.known_id else {})
-            for e in chains.entities
-        ]
+        data["entities"] = list(map(_entity_dict, chains.entities))
     return data | fields.others(document.extra, data.keys() | DOCUMENT_KEYS)
+
+
+def _entity_dict(entity: Entity) -> dict[str, Any]:
+    id, name, type, aliases = entity[:4]
+    data: dict[str, Any] = {"id": id, "name": name, "type": type, "aliases": list(aliases)}
+    if entity.known_id:
+        data["known_id"] = entity.known_id
+    if entity.global_id:
+        data["global_id"] = entity.global_id
+    if entity.global_links:
+        data["global_links"] = [
+            link._asdict()
+            | {"because": list(link.because), "rules": [rule._asdict() for rule in link.rules]}
+            for link in entity.global_links
+        ]
+    return data
 
 
 def _turn_dict(turn: Turn) -> dict[str, Any]:
@@ -222,7 +235,7 @@ def _mention(item: dict[str, Any], id: str, text: str, owner: str) -> Mention:
     return mention
 
 
-def _link(item: dict[str, Any], owner: str) -> Link:
+def _reasons(item: dict[str, Any], owner: str) -> tuple[Reason, ...]:
     reasons = [
         Reason(
             fields.string(rule, "rule", f"a rule of {owner}"),
@@ -231,11 +244,15 @@ def _link(item: dict[str, Any], owner: str) -> Link:
         )
         for rule in _objects(item, "rules", owner) or ()
     ]
+    return tuple(reasons)
+
+
+def _link(item: dict[str, Any], owner: str) -> Link:
     return Link(
         fields.name(item, "antecedent", owner) or "",
         fields.number(item, "first_pass_score", owner, 0, 1),
         fields.number(item, "score", owner, 0, 1),
-        tuple(reasons),
+        _reasons(item, owner),
     )
 
 
@@ -292,4 +309,18 @@ def _entity(item: dict[str, Any]) -> Entity:
         fields.optional(item, "type", str, owner),
         tuple(fields.typed(alias, str, "an alias") for alias in aliases),
         fields.name(item, "known_id", owner),
+        fields.name(item, "global_id", owner),
+        tuple(map(global_link, _objects(item, "global_links", owner) or ())),
+    )
+
+
+def global_link(item: dict[str, Any]) -> GlobalLink:
+    owner = "a global link"
+    because = fields.optional(item, "because", list, owner) or ()
+    return GlobalLink(
+        fields.name(item, "document", owner) or "",
+        fields.name(item, "entity", owner) or "",
+        fields.number(item, "score", owner, 0, 1) or 0.0,
+        tuple(fields.typed(words, str, "a ground") for words in because),
+        _reasons(item, owner),
     )

@@ -1,0 +1,1 @@
+"""Entities across documents: a second pair table, whose mentions are the documents' entities."""
