@@ -20,27 +20,29 @@ def read(source: Source) -> Iterator[Result]:
     waiting = deque(islice(lines, _TITLE_ROWS + 1))
     if not any(line.strip() for _, line in waiting):
         return
-    delimiter, names, text_field = _header(source, waiting)
-    for index, row in enumerate(_rows(source, waiting, lines, delimiter)):
+    delimiter, padded, names, text_field = _header(source, waiting)
+    for index, row in enumerate(_rows(source, waiting, lines, delimiter, padded)):
         if isinstance(row, RcmError):
             yield row
         else:
             yield attempt(_document, source, names, text_field, *row, index)
 
 
-def _header(source: Source, lines: deque[tuple[int, str]]) -> tuple[str, list[str], str]:
-    """The delimiter, the names of the columns and that of the text. It takes its lines."""
+def _header(source: Source, lines: deque[tuple[int, str]]) -> tuple[str, bool, list[str], str]:
+    """The delimiter, whether a space follows it, the columns' names and the text's."""
     wanted, seen = (source.text_field or "text").strip(), []
     while lines:
         number, line = lines.popleft()
         readings = {
-            d: [n.strip() for n in next(csv.reader([line], delimiter=d))] for d in _DELIMITERS
+            d: [n.strip() for n in next(csv.reader([line], delimiter=d, skipinitialspace=True))]
+            for d in _DELIMITERS
         }
         for delimiter, names in sorted(readings.items(), key=lambda item: -len(item[1])):
             matches = [name for name in names if name.casefold() == wanted.casefold()]
             if matches:
                 source.check(line, number)
-                return delimiter, _distinct(names), wanted if wanted in names else matches[0]
+                text_field = wanted if wanted in names else matches[0]
+                return delimiter, f"{delimiter} " in line, _distinct(names), text_field
         seen.append(max(readings.values(), key=len))
     names = max(seen[:3], key=len)
     hint = did_you_mean(wanted, names) or records.choices(dict.fromkeys(filter(None, names), ""))
@@ -60,6 +62,7 @@ def _rows(
     waiting: deque[tuple[int, str]],
     lines: Iterator[tuple[int, str]],
     delimiter: str,
+    padded: bool,
 ) -> Iterator[tuple[int, list[str]] | RcmError]:
     """Each row that is not empty, with its line. A stray quotation mark costs only its own row."""
     taken: list[tuple[int, str]] = []
@@ -72,7 +75,8 @@ def _rows(
     while True:
         taken.clear()
         try:
-            cells = next(csv.reader(take(), delimiter=delimiter, strict=True), None)
+            reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=padded, strict=True)
+            cells = next(reader, None)
         except csv.Error:
             waiting.extendleft(reversed(taken[1:]))
             if delimiter != "\t":

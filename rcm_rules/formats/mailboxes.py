@@ -5,9 +5,11 @@ A document's text is the message as a person sees it: a short header, then the d
 
 import email.policy
 import re
+from collections import Counter
 from collections.abc import Iterator
 from email.message import EmailMessage
 from email.parser import BytesParser
+from typing import Any
 
 from rcm_rules.core import files
 from rcm_rules.core.document import Document, Record
@@ -40,25 +42,48 @@ def _messages(source: Source) -> Iterator[tuple[int, bytes]]:
 
 
 def _document(source: Source, data: bytes, line: int, index: int) -> Record:
+    unread: Counter[str] = Counter()
     try:
         message = BytesParser(policy=email.policy.default).parsebytes(data)
-        header = {name: " ".join(str(message[name]).split()) for name in _SHOWN if message[name]}
-        part = message.get_body(("plain", "html"))
-        attachments = sum(1 for _ in message.iter_attachments())
-        id = str(message["Message-ID"] or "").strip()
+        extra = {name.lower(): value for name, value in _header(message).items() if value}
+        if id := message["Message-ID"]:
+            extra["message_id"] = str(id).strip()
+        text = _shown(source, message, line, unread)
     # The standard parser lets these out on some malformed headers.
     except (AttributeError, IndexError, TypeError, ValueError, RecursionError):
         raise source.fault("the message's header is malformed", line) from None
-    if "From" not in header:
-        raise source.fault('the message has no "From:"', line, "for plain text, use --from text")
-    body = _body(source, part, line) if isinstance(part, EmailMessage) else ""
-    shown = {"Subject": header.get("Subject", "")}
-    text = "".join(f"{name}: {value}\n" for name, value in (header | shown).items()) + "\n" + body
-    extra = {name.lower(): value for name, value in header.items()} | (
-        {"message_id": id} if id else {}
-    )
+    if not message.keys():
+        raise source.fault("the message has no header", line, "for plain text, use --from text")
     document = Document(source.default_id(index), text, extra=extra, markup="email", line=line)
-    return Record(document, layout=Unread({"attachments": attachments}))
+    return Record(document, layout=Unread(unread))
+
+
+def _header(message: EmailMessage) -> dict[str, str]:
+    header = {name: " ".join(str(message[name]).split()) for name in _SHOWN if message[name]}
+    return header | {"Subject": ""} if header.keys() == {"From"} else header
+
+
+def _shown(source: Source, message: EmailMessage, line: int, unread: Counter[str]) -> str:
+    header = "".join(f"{name}: {value}\n" for name, value in _header(message).items())
+    return header + "\n" + "\n\n".join(_texts(source, message, line, unread))
+
+
+def _texts(source: Source, part: Any, line: int, unread: Counter[str]) -> Iterator[str]:
+    """The parts that a mail program shows, forwarded messages among them."""
+    kind = part.get_content_type()
+    if kind == "message/rfc822" and part.is_multipart():
+        yield from (_shown(source, inner, line, unread) for inner in part.get_payload())
+    elif kind == "multipart/alternative" and part.is_multipart():
+        plain_first = sorted(part.iter_parts(), key=lambda p: p.get_content_type() != "text/plain")
+        versions = ("\n\n".join(_texts(source, inner, line, unread)) for inner in plain_first)
+        yield next(filter(str.strip, versions), "")
+    elif part.get_content_maintype() == "multipart" and part.is_multipart():
+        for inner in part.iter_parts():
+            yield from _texts(source, inner, line, unread)
+    elif kind in ("text/plain", "text/html") and not part.is_attachment():
+        yield _body(source, part, line)
+    else:
+        unread["attachments"] += 1
 
 
 def _body(source: Source, part: EmailMessage, line: int) -> str:

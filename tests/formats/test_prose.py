@@ -53,7 +53,7 @@ def chains(result):
     return [[view.words(mention) for mention in chain] for chain in view.clusters(singletons=True)]
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(("text", "markup"), [(MARKDOWN, "markdown"), (HTML, "html")])
 def test_only_prose_is_read(text, markup, ending):
     text = text.replace("\n", ending)
@@ -185,6 +185,7 @@ def test_every_character_has_its_place_in_the_original(markup, text):
         "Harbour Board Sued: The chair said, “I will fight.”",
         "我说：“你来吧。”\n妈妈问：“我吗？”\n我说：“是你。”",
         "so did you see what happened at the harbour\n\nyes it sank",
+        "Default: false\nReturns: what you set.\nDefault: true\nReturns: your value.",
         "Both pre-\nand post-war ships.",
     ],
 )

@@ -20,6 +20,7 @@ def read(path, **options):
     [
         TABLE,
         "\ufeff" + TABLE,
+        TABLE.replace(",", ", ").replace(", \n", ",\n"),
         TABLE.encode("utf-16"),
         "Interviews, 2020\r\n\r\n" + TABLE + ",,\r\n\r\n",
         "sep=;\n" + TABLE.replace(",", ";").replace(";\n", ",\n"),

@@ -40,6 +40,7 @@ DIALOGUE = [("Ann Lee", "Bo Ek"), ("Bo Ek", "Ann Lee")]
         "[04/01/2027, 10:0{n}:22] {who}: {what}\n",
         "1/4/27, 10:0{n} AM - {who}: {what}\n",
         "- {who}: {what}\n",
+        "{who}:\xa0{what}\r",
         "**{who}:** {what}\n",
         "<p><b>{who}</b>: {what}</p>",
         "{n}\n00:00:0{n},000 --> 00:00:09,000\n{who}: {what}\n\n",
@@ -54,7 +55,7 @@ def test_a_transcript_in_any_layout(resolver, line):
 
 
 @pytest.mark.parametrize(
-    "label", ["The Chair", "SPEAKER 1", "Q", "Right Hon. Jo van Dam", "DR. EK"]
+    "label", ["The Chair", "SPEAKER 1", "Q", "Right Hon. Jo van Dam", "DR. EK", "Zoe\u0308 Ek"]
 )
 def test_a_label_is_one_mention(resolver, label):
     result = resolver(f"{label}: I agree.\nBo: Do you?\n{label}: I do.")
@@ -96,6 +97,8 @@ QUOTED = "I sold it.\n\nOn Mon, 4 Jan 2027 at 10:02, Bo Ek <bo@example.org> wrot
         QUOTED.replace("> wrote", ">\nwrote"),
         QUOTED.replace("<bo", "<\nbo"),
         "I sold it.\n\nOn Jan 4, 2027, at 10:02 AM, Bo Ek wrote:\n\n> I\n> know.",
+        "I sold it.\n\nOn 4 January, Bo Ek wrote:\n> I know.",
+        "I sold it.\n\nOn Jan 4, 2027 at 10:02\u202fAM Bo Ek <b@example.org> wrote:\n> I know.",
         "I sold it.\n\nBo Ek writes:\n>I know.",
         "I sold it.\n\n-----Original Message-----\nFrom: Bo Ek [mailto:bo@example.org]\n"
         "Sent: Monday, January 4, 2027 10:02 AM\nTo: Ann Lee\nSubject: Boats\n\nI know.",
@@ -131,6 +134,16 @@ def test_the_names_of_readers(readers, names):
     header, body = prose_of(Document("d", text)).turns
     assert [text[start:end] for start, end in header.labels] == ["Ann", *names]
     assert body.addressee == (names[0] if len(names) == 1 else "")
+
+
+def test_a_forwarded_message_is_read_after_the_first_version_with_words(resolver, save):
+    body = (
+        "--a\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\n \n--b\n"
+        "Content-Type: text/html\n\n<p>I sold it.\n--b--\n--a\nContent-Type: message/rfc822\n\n"
+        "From: Bo Ek <bo@example.org>\nTo: Ann Lee <ann@example.org>\n\nI know.\n--a--\n"
+    )
+    path = save("a.eml", f"{HEADER}Content-Type: multipart/mixed; boundary=a\n\n{body}")
+    assert voices(next(resolver.pipe(formats.read(path)))) == DIALOGUE
 
 
 def test_an_mbox_is_decoded_and_a_bad_message_costs_no_other(resolver, save):

@@ -11,7 +11,7 @@ from rcm_rules.formats.prose.elements import Elements
 from rcm_rules.formats.prose.view import Piece, Prose
 
 _REFERENCE = re.compile(r"&(?:#\d{1,8}|#[xX][\da-fA-F]{1,8}|[A-Za-z]\w{1,31});?")
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_HIDDEN = re.compile(r"hidden=|role=navigation|style=.*display\s*:\s*none", re.IGNORECASE)
 _SPACES = str.maketrans("\t\r\n\f", "    ")
 
 
@@ -68,7 +68,7 @@ class _Parser(HTMLParser):
         self._text_start = self.arrive() - self._offset
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        hidden = any(k == "hidden" or (k == "style" and _HIDDEN.search(v or "")) for k, v in attrs)
+        hidden = any(_HIDDEN.match(f"{name}={value}") for name, value in attrs)
         self._elements.start(tag, self.arrive(), hidden=hidden)
 
     def handle_endtag(self, tag: str) -> None:

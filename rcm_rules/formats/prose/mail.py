@@ -24,7 +24,8 @@ _ADDRESS = re.compile(
 _SURNAME_FIRST = re.compile(r"[^\s,;<@\"]+, [^\s,;<@\"]+(?: \w\.?)?(?=\s*(?:[<\[;]|\Z))")
 # "On Mon, 4 Jan 2027 at 10:02, Ina Voss <ina@example.org> wrote:", which may be wrapped.
 _ATTRIBUTION = re.compile(
-    r"^(?:On (?:.{0,60}\d(?:\s?[AaPp]\.?[Mm]\.?)?(?: [A-Z]{2,5}\b)?|.{0,60},),?\s)?"
+    r"^(?:On (?:.{0,60}\d(?:\s?[AaPp]\.?[Mm]\.?)?(?: [A-Z]{2,5}\b)?"
+    r"(?: (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*(?=,))?|.{0,60},),?\s)?"
     r"(?P<who>[^\s\d].{0,100}?(?:\s?<\s?[^<>]{1,100}>)?)\s(?:wrote|writes):[ \t\r]*$",
     re.MULTILINE,
 )

@@ -7,6 +7,8 @@ from rcm_rules.core.document import Document, Record
 from rcm_rules.formats.prose import mail, transcripts, wraps
 from rcm_rules.formats.prose.view import Prose
 
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_ODD_SPACE = re.compile("[\xa0\u202f]")
 _CAPTIONS = re.compile(r"\s*(?:WEBVTT\b|\d+\r?\n[\d:,]+ --> )")
 _HTML = re.compile(
     r"\s*<(?:!doctype html|\?xml[^>]*>\s*<(?:!doctype )?html|"
@@ -29,7 +31,15 @@ def prose_of(document: Document) -> Prose:
     """Without a named markup, raw text is told by its look, and annotated text stays as it is."""
     raw = document.tokens is None and document.mentions is None
     markup = document.markup or ("text" if raw else "plain")
-    prose = _read(Prose.of(document.text), markup)
+    prose = Prose.of(document.text)
+    if markup != "plain":
+        even = _ODD_SPACE.sub(" ", _LONE_RETURN.sub("\n", document.text))
+        found = _read(Prose.of(even), markup)
+        prose = (
+            replace(prose, escape=found.escape)
+            if found.is_plain
+            else replace(found, source=document.text)
+        )
     named = document.markup if prose.is_plain else markup
     return replace(prose, markup=named, turns=[*prose.turns, *(document.turns or ())])
 
@@ -40,8 +50,6 @@ def in_prose(record: Record) -> Record:
 
 def _read(prose: Prose, markup: str) -> Prose:
     guessed, markup = markup == "text", _guess(prose.text) if markup == "text" else markup
-    if markup == "plain":
-        return prose
     if markup == "vtt":
         from rcm_rules.formats.prose import captions
 

@@ -11,7 +11,7 @@ from rcm_rules.formats.prose.view import BREAK, Piece, Prose, word_set
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 _DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T]"
 _TIME = rf"[\[(]?(?:{_DATE})?{_CLOCK}(?: ?(?:[-–]|-->) ?{_CLOCK})?[\])]?"
-_WORD = r"[^\W_][\w'’.&-]{0,30}+"
+_WORD = r"[^\W_][\w\u0300-\u036f'’.&-]{0,30}+"
 _ASIDE = r"(?: ?(?:\([^()\n]{1,120}\)|\[[^\[\]\n]{1,120}\]))"  # a party, a role, "(laughing)"
 _LABEL = re.compile(
     rf"[ \t]{{0,16}}(?:(?:[-–]|>>) ?)?(?:(?P<before>{_TIME})(?:[ \t]+[-–|])?\s{{1,9}})?"
@@ -27,23 +27,24 @@ _PARTICLES = word_set("""
 """)
 # Words that head a line of a form, an abstract or a manual.
 _HEADINGS = word_set("""
-    abstract act action address agenda aim aims analysis appendix article attendees background
-    bcc caption category caution cc chapter comment conclusion conclusions cons cost credit date
-    day description design disclaimer discussion duration edit email error example exercise fig
-    figure findings from goal headline hint image important information ingredients input
-    introduction issue item keywords lesson location method methods name nb news note notes
-    objective objectives opinion option output page part participants phase phone photo place
-    present price problem pros ps purpose re reason reference references result results review
-    rule scene section sent significance solution source status step subject summary table tel
-    time tip title tl to topic total transcript type update version warning week
+    abstract act action address after agenda aim aims analysis appendix arguments article
+    attendees background bcc before caption category caution cc chapter comment conclusion
+    conclusions cons cost credit date day default description design disclaimer discussion
+    duration edit email error example examples exercise fig figure findings from goal headline
+    hint image important information ingredients input introduction issue item keywords lesson
+    location method methods name nb news note notes objective objectives opinion option output
+    page part participants phase phone photo place present price problem pros ps purpose re
+    reason reference references result results returns review rule scene section sent
+    significance solution source status step subject summary table tel time tip title tl to
+    topic total transcript type update usage variant version warning week
 """)
-_TALK = re.compile(r"\bI\b|\b(?i:me|my|you|your)\b|[我你您私僕]")
+_SELF = re.compile(r"\bI\b(?![/.-])|\b(?:[Mm]e|[Mm]y)\b(?![/_-])|[我私僕]")
+_TALK = re.compile(r"\b(?i:we|our|you|your)\b|[?？你您]")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _BLOCK_END = re.compile(r"\n\s*\n|(?<=[.!?。！？”\"])\r?\n")
 _UNSPACED = re.compile(r"[\u3040-\u9fff]")
 _NO_NAME = re.compile(r".{9}|.*[说說道问問答喊叫我他她的はが]")  # "她笑着说：" reports speech
 _PREAMBLE = 600  # characters before the first label; with more, a narrator quotes an exchange
-_WE = re.compile(r"\b(?i:we|our)\b|[?？]")
 _TITLE = re.compile(r"(?:Mrs?|Ms|Dr|Prof|Hon)\b|.*\b(?:Chair\w*|Speaker|MP|AM)\b", re.IGNORECASE)
 
 
@@ -56,7 +57,7 @@ class Label(NamedTuple):
 def read(prose: Prose, *, certain: bool = False) -> Prose:
     """The prose with its turns. Unless it is `certain`, it must look like a transcript."""
     text = prose.text
-    labels = _labels(text, certain)
+    labels = [label for label in _labels(text, certain) if not prose.holds_code(*label.name)]
     if not labels or not (certain or _is_talk(text, labels)):
         return prose
     changes: list[Piece] = []
@@ -112,20 +113,25 @@ def _is_talk(text: str, labels: list[Label]) -> bool:
     """Glossaries and abstracts have labels too, but their labels neither answer nor say "I"."""
     names = [text[slice(*label.name)] for label in labels]
     ends = [*(label.span[0] for label in labels[1:]), len(text)]
-    said = [(label.span[1], end) for label, end in zip(labels, ends, strict=True)]
-    personal = sum(bool(_TALK.search(text, start, min(end, start + 2000))) for start, end in said)
+    said = [
+        text[x.span[1] : min(end, x.span[1] + 2000)] for x, end in zip(labels, ends, strict=True)
+    ]
+    personal = sum(bool(_SELF.search(words)) for words in said)
+    talking = sum(bool(_SELF.search(words) or _TALK.search(words)) for words in said)
     speakers = len(set(names))
     if speakers > 1 and sum(label.timed for label in labels) > len(labels) / 2:
-        return personal > 0 or speakers < len(names)
-    if speakers > 1 and len(list(groupby(names))) > max(speakers, 1.2 * speakers):
-        return 4 * (personal + sum(bool(_WE.search(text, *span)) for span in said)) >= len(labels)
+        return talking > 0 or speakers < len(names)
+    if 10 * personal < len(labels):  # a manual says "we" and "you" too
+        return False
+    if speakers > 1 and len(list(groupby(names))) > 1.2 * speakers:
+        return 4 * talking >= len(labels)
     titled = sum(bool(_TITLE.match(name)) and "," not in name for name in names) > len(names) / 2
     if len(labels) > 1:
         blocks = len(_BLOCK_END.findall(text.strip())) + 1
-        return 2 * personal >= len(labels) and (titled or 2 * len(labels) >= blocks)
+        return 2 * talking >= len(labels) and (titled or 2 * len(labels) >= blocks)
     # One label may be a headline's or a letter's.
     [((start, end), _, timed)] = labels
-    if text[:start].strip() or not personal or names[0].split()[-1].lower() in _HEADINGS:
+    if text[:start].strip() or names[0].split()[-1].lower() in _HEADINGS:
         return False
     alone = "\n" not in text[end:].strip() and text.startswith(("I ", "I'", "I’", "My "), end)
     return timed or ("\n" not in text[start:end] and (titled or alone))
