@@ -14,19 +14,22 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.intervals import report
+from rcm_rules import load
 from rcm_rules.analysis.nymble import embedded
 from rcm_rules.core.counterparts import counterparts, head_offsets
 from rcm_rules.core.document import Document, Record, Relation
+from rcm_rules.engine.engine import Engine
+from rcm_rules.engine.preparation import batches
+from rcm_rules.engine.stages.staging import mention_table
 from rcm_rules.formats import read
-from rcm_rules.languages.en.analyser import EnglishAnalyser
-from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
 from rcm_rules.relations.ontology import load_ontology
 from rcm_rules.relations.partial_labels import judged_types
-from rcm_rules.relations.protocols import RelationTagger
 from rebuild.knn import knowledgenet, re3d
 
 ACE = load_ontology("ace2004")
-ANALYSER = EnglishAnalyser()
+DEFAULT = load().engine
+PAPER = Engine(replace(DEFAULT.model, recipe=replace(DEFAULT.model.recipe, relation_tagger="knn")))
+ANALYSER = DEFAULT.model.language.analyser
 # The corpora's labels are broader than ACE's. Each of these covers the labels beside it.
 _SERVICE = ("Employ-Staff", "Employ-Executive", "Employ-Undetermined", "Member-of-Group")
 COVERS = {
@@ -41,11 +44,15 @@ COVERS = {
 Fact = tuple[str, ...]  # a label and two entities
 
 
-def tagged(tagger: RelationTagger, documents: list[Document]) -> list[Document]:
+def tagged(engine: Engine, documents: list[Document]) -> list[Document]:
     """As the engine does it, except that no pair is known to corefer."""
-    documents = [replace(d, mentions=d.mentions + tagger.modifiers(d)) for d in documents]
-    relations = tagger.tag(documents, [set()] * len(documents))
-    return [replace(d, relations=found) for d, found in zip(documents, relations, strict=True)]
+    done, tagger = [], engine.model.tagger
+    for batch in batches(documents, lambda document: document):
+        table = mention_table(batch, engine.model, engine.compiler)
+        found = tagger.tag(table.documents, [set()] * len(batch)) if tagger else table.tagged
+        for document, relations in zip(table.documents, found, strict=True):
+            done.append(replace(document, relations=[r for r in relations if r.type != "NOUN"]))
+    return done
 
 
 def claims(key: Document, response: Document, covers: dict[str, set[str]]) -> list[Relation]:
@@ -102,10 +109,10 @@ def compare(corpus: str, keys: list[Record]) -> None:
     raw = ANALYSER.analyse(bare)
     chunked = [replace(d, mentions=m) for d, m in zip(raw, embedded().find(raw), strict=True)]
     for name, tagger, documents in (
-        ("default, given mentions", EnglishTagger(), given),
-        ("default, raw text", EnglishTagger(), raw),
-        ("paper, given mentions", embedded_knn(), given),
-        ("paper, raw text", embedded_knn(), chunked),
+        ("default, given mentions", DEFAULT, given),
+        ("default, raw text", DEFAULT, raw),
+        ("paper, given mentions", PAPER, given),
+        ("paper, raw text", PAPER, chunked),
     ):
         report(f"{corpus}: {name}", accuracy(corpus, keys, tagged(tagger, documents)))
 
@@ -116,7 +123,7 @@ def speed(corpora: Path) -> None:
     news = ANALYSER.analyse(news)
     analysis = time.process_time() - began
     words = sum(len(document.tokens) for document in news)
-    for name, tagger in (("default", EnglishTagger()), ("paper", embedded_knn())):
+    for name, tagger in (("default", DEFAULT), ("paper", PAPER)):
         tagged(tagger, news[:1])
         began = time.process_time()
         found = sum(len(document.relations) for document in tagged(tagger, news))

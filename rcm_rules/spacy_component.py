@@ -69,10 +69,15 @@ class Component:
     @cached_property
     def resolver(self) -> "Resolver":
         from rcm_rules.dsl.parser import parse
+        from rcm_rules.dsl.word_files import with_words
         from rcm_rules.engine.known import KnownEntities, KnownEntity
         from rcm_rules.resolver import load
 
-        rules = [parse(text, name) for name, text in self._state["rules"]]
+        lists = self._state.get("words", {})
+        rules = [
+            with_words(parse(text, name), lambda words: lists[f"{name}:{words.name}"])  # noqa: B023
+            for name, text in self._state["rules"]
+        ]
         listed = self._state["known"]
         known = KnownEntities(KnownEntity(id, type, tuple(names)) for id, type, names in listed)
         return load(self.model, lang=self.lang, rules=rules, known=known, threshold=self.threshold)
@@ -81,6 +86,7 @@ class Component:
     def _state(self) -> dict[str, Any]:
         """What the user's files hold. An imported file comes before the one that imports it."""
         from rcm_rules.dsl.imports import Layer, rule_files
+        from rcm_rules.dsl.word_files import listed_files
         from rcm_rules.engine.known_files import read_known
 
         layer = Layer(rule_files(list(map(Path, self.rules))), {})
@@ -89,6 +95,11 @@ class Component:
         return {
             "format_version": _FORMAT_VERSION,
             "rules": [(file.path, _without_imports(file)) for file in layer.files],
+            "words": {
+                f"{file.path}:{words.name}": words.words.rows
+                for file in layer.files
+                for words in listed_files(file)
+            },
             "known": read_known(Path(self.known)) if self.known else [],
         }
 

@@ -8,14 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rcm_rules import load
 from rcm_rules.analysis.nymble import FrontEnd, embedded_folder
 from rcm_rules.core.document import Document
 from rcm_rules.core.files import writing_folder
 from rcm_rules.engine.recipe import load_recipe
-from rcm_rules.languages import load_language, load_model
+from rcm_rules.engine.stages.staging import mention_table
+from rcm_rules.languages import load_model
 from rcm_rules.languages.zh.names import ace_type
 from rcm_rules.languages.zh.paper import plain
-from rcm_rules.languages.zh.relations import EMBEDDED_KNN, ChineseTagger
+from rcm_rules.languages.zh.relations import EMBEDDED_KNN
 from rcm_rules.languages.zh.vocabulary import is_transliterated
 from rcm_rules.languages.zh.words import fold, segment
 from rcm_rules.relations.knn import NearestNeighbourTagger
@@ -65,8 +67,9 @@ def _segmented(documents: list[Document]) -> list[Document]:
 def knn(corpora: Path) -> NearestNeighbourTagger:
     """Taught by the default tagger's patterns."""
     texts = [*names("training"), *uner(corpora, "train")[:_KNN_SENTENCES]]
-    documents = load_language("zh").analyser.analyse([Document(d.id, d.text) for d in texts])
-    relations = ChineseTagger().tag(documents, [set()] * len(documents))
+    engine = load(lang="zh").engine
+    documents = engine.prepare([Document(d.id, d.text) for d in texts])
+    relations = mention_table(documents, engine.model, engine.compiler).tagged
     tagged = [replace(d, relations=its) for d, its in zip(documents, relations, strict=True)]
     return NearestNeighbourTagger.train(tagged)
 

@@ -35,6 +35,8 @@ class Language:
     most_words: ClassVar[int] = 600_000
     # By name, the types of the mention table's columns. A language may add its own at the end.
     columns: ClassVar[dict[str, Any]] = Description.__annotations__
+    # Those of its columns that say how many rows away another mention is, or 0 for none.
+    pointers: ClassVar[tuple[str, ...]] = ()
 
     @cached_property
     def analyser_stamp(self) -> tuple[str, str] | None:
@@ -62,8 +64,20 @@ class Language:
         """Why the text is not in this language."""
         return None
 
-    def tagger(self, kind: str) -> RelationTagger | None:
-        """The shipped relation tagger: "default", or the paper's "knn"."""
+    def modifiers(self, document: Document) -> list[Mention]:
+        """Words that are no mentions but may be a relation's argument, each with `stands_for`."""
+        return []
+
+    def is_title(self, word: str) -> bool:
+        """Whether the word may stand before a person's name without being part of it."""
+        return word.lower() in self.lexicon.name_fillers
+
+    def noun_class(self, word: str) -> str:
+        """For `token.noun_class`, where a word list cannot tell it."""
+        return ""
+
+    def neighbours(self) -> RelationTagger | None:
+        """The shipped relation tagger of the paper. The default one is a set of rules."""
         return None
 
     def front_end(self) -> MentionFinder:

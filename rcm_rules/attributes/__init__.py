@@ -1,7 +1,20 @@
 """Attributes of mentions, pairs, relations and entities. Importing this fills the registry."""
 
-from rcm_rules.attributes import centering, cues, entity, mention, omission, pair, relation
+from rcm_rules.attributes import (
+    centering,
+    cues,
+    entity,
+    membership,
+    mention,
+    omission,
+    pair,
+    relation,
+    stages,
+    wording,
+)
 from rcm_rules.tables.registry import ATTRIBUTES, Attribute, Type
+
+stages.offer_for_one_mention()
 
 __all__ = [
     "ATTRIBUTES",
@@ -10,8 +23,10 @@ __all__ = [
     "centering",
     "cues",
     "entity",
+    "membership",
     "mention",
     "omission",
     "pair",
     "relation",
+    "wording",
 ]

@@ -1,6 +1,6 @@
 """Operations on columns that are ragged or grouped into runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -29,6 +29,18 @@ class Vocabulary:
         if len(self._strings) != len(self.codes):
             self._strings = list(self.codes)
         return self._strings
+
+    def among(self, column: np.ndarray, strings: Collection[str]) -> np.ndarray:
+        """Whether each row is one of the strings, which may be very many."""
+        listed = np.zeros(len(self.codes), bool)
+        listed[self.known(strings)] = True
+        return listed.take(column)
+
+    def known(self, strings: Collection[str]) -> list[int]:
+        """The codes of those of the strings that have one. `strings` is a set or a dict."""
+        if len(strings) > len(self.codes):
+            return [code for string, code in self.codes.items() if string in strings]
+        return [self.codes[string] for string in strings if string in self.codes]
 
     def distinct(self, column: np.ndarray) -> tuple[list[str], np.ndarray]:
         """A column's different strings, and each row's place among them."""

@@ -28,3 +28,7 @@ def unspaced_language(text: str) -> str | None:
     if len(re.findall(f"[{_UNSPACED}]", text)) <= 2 * len(re.findall("[A-Za-z]+", text)):
         return None
     return "ja" if re.search("[\u3041-\u3096]", text) else "zh"
+
+
+def piece_spans(text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in _PIECE.finditer(text)]

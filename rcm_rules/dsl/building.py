@@ -11,6 +11,15 @@ from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.strings import unquote
 
+_OWNERS = ("antecedent", "anaphor", "mention", "token", "relation")
+SETTABLE = ("type", "kind", "category", "gender", "number", "animacy", "speaker")
+_FORMS = {
+    "drop": "drop",
+    "add": "add",
+    "trim": 'trim to head, trim "regular expression" or trim WORD_LIST',
+    "set": 'set type "DRUG"',
+}
+
 
 class Word(str):
     """A token. Lark's own compares in Python, which is slow, and does not know its file."""
@@ -40,6 +49,13 @@ def _choice(word: Word, what: str, choices: Sequence[str]) -> Any:
 def _plain(word: Word) -> str:
     if "." in word:
         raise _refuse(word, "only an attribute has a dot in its name", "use an underscore")
+    return str(word)
+
+
+def _unclaimed(word: Word) -> str:
+    """A test or list may have a dotted name such as `is.person`, but none like an attribute's."""
+    if "." in word and word.partition(".")[0] in _OWNERS:
+        raise _refuse(word, "only an attribute has this dot in its name", "use an underscore")
     return str(word)
 
 
@@ -85,6 +101,27 @@ class Builder(Transformer):
             place=name.place,
         )
 
+    def mention_rule(self, pinned: Word | None, *parts: Any) -> s.MentionRule:
+        _, _, name, origin, find, when, *rest = parts
+        if find is None and when is None:
+            raise _refuse(name, f'the rule "{name}" has neither "find" nor "when"')
+        actions = tuple(part for part in rest if isinstance(part, s.Action))
+        when = when or s.Constant(True, place=name.place)
+        clauses = rest[len(actions) :]
+        mined = _single(clauses, "evidence"), origin and _plain(origin), bool(pinned)
+        return s.MentionRule(
+            _plain(name), find, when, actions, _examples(clauses), *mined, place=name.place
+        )
+
+    def relation_rule(self, _: Word, __: Word, name: Word, *parts: Any) -> s.RelationRule:
+        find, (arg1, arg2, unless), action, *rest = parts
+        more = rest and isinstance(rest[0], s.Action)
+        if more or action.verb != "add" or not (action.value or "").strip():
+            message = "a relation rule adds one relation"
+            raise RcmError(error(action.place, "syntax", message, 'write add "LABEL"'))
+        clauses = find, arg1, arg2, unless, action.value, _examples(rest)
+        return s.RelationRule(_plain(name), *clauses, place=name.place)
+
     def template(self, _: Word, name: Word, each: Word | None, *parts: Any) -> s.Template:
         when, verdict, *clauses = parts
         refinements = _single(clauses, "refine") or ()
@@ -104,16 +141,31 @@ class Builder(Transformer):
         )
 
     def test(self, _: Word, name: Word, condition: s.Condition) -> s.Test:
-        return s.Test(_plain(name), condition, place=name.place)
+        return s.Test(_unclaimed(name), condition, place=name.place)
 
     def words(self, _: Word, name: Word, words: s.WordList) -> s.Words:
-        return s.Words(_plain(name), words, place=name.place)
+        return s.Words(_unclaimed(name), words, place=name.place)
+
+    def more_words(self, _: Word, name: Word, words: s.WordList) -> s.Words:
+        return s.Words(_unclaimed(name), words, extends=True, place=name.place)
+
+    def words_file(self, _: Word, name: Word, path: Word) -> s.Words:
+        unread = s.WordList((), place=path.place)
+        return s.Words(_unclaimed(name), unread, source=unquote(path), place=name.place)
+
+    def path(self, _: Word, name: Word, pattern: s.Pattern) -> s.NamedPath:
+        return s.NamedPath(_plain(name), pattern, place=name.place)
+
+    def threshold(self, _: Word, number: Word) -> s.Threshold:
+        if not 0 < _number(number) < 1:
+            raise _refuse(number, "the threshold is a score between 0 and 1")
+        return s.Threshold(float(number), place=number.place)
 
     def import_file(self, _: Word, path: Word) -> s.Import:
         return s.Import(unquote(path), place=path.place)
 
     def disable(self, _: Word, name: Word) -> s.Disable:
-        return s.Disable(_plain(name), place=name.place)
+        return s.Disable(_unclaimed(name), place=name.place)
 
     def weight(self, word: Word, number: Word) -> _Clause:
         return _Clause(word, _number(number))
@@ -123,9 +175,65 @@ class Builder(Transformer):
         counts = _count(correct), _count(applicable)
         return _Clause(word, s.Evidence(*counts, measured, place=word.place))
 
-    def example(self, word: Word, expectation: Word, text: Word, gap: Word | None) -> _Clause:
+    def example(self, word: Word, expectation: Word, text: Word, *rest: Any) -> _Clause:
         expected = _choice(expectation, "what an example expects", get_args(s.Expectation))
-        return _Clause(word, s.Example(expected, unquote(text), bool(gap), place=word.place))
+        stated = tuple(part for part in rest if isinstance(part, s.Stated))
+        gap = len(stated) < len(rest)
+        return _Clause(word, s.Example(expected, unquote(text), gap, stated, place=word.place))
+
+    def stated(self, phrase: Word, target: Word, value: Word, partner: Word | None) -> s.Stated:
+        _choice(target, "what an example can state", [*SETTABLE, "relation"])
+        if (target == "relation") != bool(partner):
+            hint = 'as in: with "Ina" relation "WORKS_FOR" "Orrin"'
+            raise _refuse(partner or value, "a relation, and nothing else, has a partner", hint)
+        other = unquote(partner) if partner else None
+        return s.Stated(unquote(phrase), str(target), unquote(value), other, place=phrase.place)
+
+    def find(self, _: Word, sought: Word | s.Pattern) -> s.Pattern | s.TextPattern:
+        if isinstance(sought, Word):
+            return s.TextPattern(unquote(sought), place=sought.place)
+        return sought
+
+    def arguments(self, *parts: Any) -> tuple[Any, ...]:
+        return parts[1::2]
+
+    def action(self, verb: Word, *parts: Any) -> s.Action:
+        *names, value = parts
+        value = unquote(value) if isinstance(value, Word) else value
+        match _choice(verb, "an action", list(_FORMS)), names, value:
+            case (
+                ("drop", [], None) | ("add", [], None | str()) | ("trim", [], str() | s.WordList())
+            ):
+                return s.Action(str(verb), None, value, place=verb.place)
+            case "trim", ["to", "head"], None:
+                return s.Action("trim", "head", place=verb.place)
+            case "trim", [name], None:
+                return s.Action("trim", None, self.name(name), place=verb.place)
+            case "set", [target], str():
+                chosen = _choice(target, "what a rule can set", SETTABLE)
+                return s.Action("set", chosen, value, place=verb.place)
+        raise _refuse(verb, f'this is not how "{verb}" is written', f"write {_FORMS[verb]}")
+
+    def pattern(self, *parts: s.Pattern) -> s.Either:
+        return s.Either(parts, place=parts[0].place)
+
+    def steps(self, *parts: s.Pattern) -> s.Steps:
+        return s.Steps(parts, place=parts[0].place)
+
+    def repeat(self, part: s.Pattern, times: Word) -> s.Repeat:
+        return s.Repeat(part, str(times), place=part.place)
+
+    def look(self, part: s.Pattern) -> s.Look:
+        return s.Look(part, True, place=part.place)
+
+    def look_in_vain(self, word: Word, part: s.Pattern) -> s.Look:
+        return s.Look(part, False, place=word.place)
+
+    def token_test(self, bracket: Word, condition: s.Condition) -> s.TokenTest:
+        return s.TokenTest(condition, place=bracket.place)
+
+    def move(self, name: Word, labels: Word | None) -> s.Move:
+        return s.Move(str(name), unquote(labels) if labels else None, place=name.place)
 
     def refine(self, word: Word, *tests: s.Name) -> _Clause:
         return _Clause(word, tests)
@@ -153,6 +261,12 @@ class Builder(Transformer):
 
     def has(self, mention: s.Name, words: s.WordList | s.Name) -> s.Has:
         return s.Has(mention, words, place=mention.place)
+
+    def contains(self, whole: s.Name, _: Word, part: s.Name | s.Constant) -> s.Contains:
+        return s.Contains(whole, part, place=whole.place)
+
+    def alias_of(self, left: s.Name, _: Word, right: s.Name, table: s.Name) -> s.AliasOf:
+        return s.AliasOf(left, right, table, place=left.place)
 
     def matches(self, value: s.Name, pattern: Word) -> s.Matches:
         return s.Matches(value, unquote(pattern), place=value.place)

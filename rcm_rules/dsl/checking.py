@@ -37,14 +37,21 @@ class Checker:
             yield from self.condition(condition)
         if isinstance(node, s.Rule):
             yield from _clauses(node)
+        if isinstance(node, s.Rule | s.MentionRule):
+            yield from _evidence(node)
         if isinstance(node, s.Template):
             for test in node.refinements:
                 yield from self.condition(test)
-        if isinstance(node, s.Rule | s.Template):
+        if isinstance(node, s.AnyRule):
             yield from _examples(node)
-        if isinstance(node, s.Words):
+        if isinstance(node, s.Words) and node.source is None:
             yield from _blanks(node.words)
-        if isinstance(node, s.Test) and (node.name in ATTRIBUTES or node.name == s.ANY):
+        # Files that are older than mention rules may have a test named "mention".
+        if (
+            isinstance(node, s.Test)
+            and node.name != "mention"
+            and (node.name in ATTRIBUTES or node.name == s.ANY)
+        ):
             message = f'"{node.name}" is a built-in name'
             yield error(node.place, "duplicate-name", message, "give the test another name")
 
@@ -57,17 +64,31 @@ class Checker:
                     yield from self._comparison(node)
                 case s.In(value, words):
                     yield from self._expect(value, Type.STRING, 'a string before "in"')
-                    yield from self._word_list(words, ATTRIBUTES.get(value.name))
+                    yield from self.word_list(words, ATTRIBUTES.get(value.name))
                 case s.Has(mention, words):
-                    yield from self._expect(mention, Type.MENTION, 'a mention before "has"')
-                    yield from self._word_list(words, None)
+                    if _type(mention) is not Type.STRING:
+                        yield from self._expect(mention, Type.MENTION, 'a mention before "has"')
+                    yield from self.word_list(words, None)
+                case s.Contains(whole, part):
+                    yield from self._strings("contains", whole, part)
+                case s.AliasOf(left, right, words):
+                    yield from self._strings("alias_of", left, right)
+                    yield from self.word_list(words, None)
                 case s.Matches(value, _):
                     yield from self._expect(value, Type.STRING, 'a string before "matches"')
-                    yield from _pattern(node)
+                    yield from pattern_faults(node.pattern, node.place)
                 case s.RelationIs(relation, label, _):
                     yield from self._expect(relation, Type.RELATION, 'a relation before "is"')
                     if not label.strip():
                         yield error(node.place, "value", "the relation's type is empty")
+
+    def _strings(self, word: str, *sides: s.Name | s.Constant) -> Faults:
+        role = f'a string beside "{word}"'
+        for side in sides:
+            if isinstance(side, s.Name):
+                yield from self._expect(side, Type.STRING, role)
+            elif _type(side) is not Type.STRING:
+                yield error(side.place, "type", f"expected {role}")
 
     def _expect(self, node: s.Name, wanted: Type, role: str) -> Faults:
         attribute = ATTRIBUTES.get(node.name)
@@ -93,7 +114,7 @@ class Checker:
             hint = _nearest(name, fitting) or _nearest(name, list(ATTRIBUTES))
             yield error(node.place, "unknown-name", f'there is no {kind} "{name}"', hint)
 
-    def _word_list(self, node: s.WordList | s.Name, attribute: Attribute | None) -> Faults:
+    def word_list(self, node: s.WordList | s.Name, attribute: Attribute | None) -> Faults:
         if isinstance(node, s.WordList):
             yield from _blanks(node)
             if attribute and attribute.values:
@@ -188,17 +209,17 @@ def _blanks(node: s.WordList) -> Faults:
         yield error(node.place, "value", "this list holds an empty word", "remove it")
 
 
-def _pattern(node: s.Matches) -> Faults:
+def pattern_faults(pattern: str, place: s.Place | None) -> Faults:
     # The regex module unrolls counted repeats, so a short pattern can ask for gigabytes.
-    counts = regex.findall(r"\{([0-9]+)(?:,[0-9]*)?\}", "".join(node.pattern.split()))
+    counts = regex.findall(r"\{([0-9]+)(?:,[0-9]*)?\}", "".join(pattern.split()))
     if prod(max(int(count.lstrip("0")[:9] or 0), 1) for count in counts) > MAX_REPEATS:
         message = f"this pattern's counted repeats multiply to more than {MAX_REPEATS:,}"
-        yield error(node.place, "limit", message, "use + or *")
+        yield error(place, "limit", message, "use + or *")
         return
     try:
-        regex.compile(node.pattern)
+        regex.compile(pattern)
     except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as fault:
-        yield error(node.place, "pattern", f"this is not a regular expression: {fault}")
+        yield error(place, "pattern", f"this is not a regular expression: {fault}")
 
 
 def _clauses(rule: s.Rule) -> Faults:
@@ -215,14 +236,32 @@ def _clauses(rule: s.Rule) -> Faults:
     elif rule.weight is not None and abs(rule.weight) > MAX_WEIGHT:
         message = f"a weight is in log-odds, and at most {MAX_WEIGHT}"
         yield error(rule.place, "weight", message, "to decide outright, write always or never")
+
+
+def _evidence(rule: s.Rule | s.MentionRule) -> Faults:
     if rule.evidence and rule.evidence.correct > rule.evidence.applicable:
         message = "a rule cannot be correct more often than it applies"
         yield error(rule.evidence.place, "evidence", message, "write CORRECT of APPLICABLE")
 
 
-def _examples(rule: s.Rule | s.Template) -> Faults:
+def _examples(rule: s.AnyRule) -> Faults:
     for example in rule.examples:
-        if min(example.text.count("["), example.text.count("]")) < 2:
-            hint = 'as in "[Ina] left. [She] ran."'
-            message = "an example marks two mentions with square brackets"
+        alone = isinstance(rule, s.MentionRule) and example.expectation in ("fires", "silent")
+        if min(example.text.count("["), example.text.count("]")) < 2 - alone:
+            hint = 'as in "[Ina] left."' if alone else 'as in "[Ina] left. [She] ran."'
+            marked = "a mention" if alone else "two mentions"
+            message = f"an example marks {marked} with square brackets"
             yield error(example.place, "example", message, hint)
+        for stated in example.stated:
+            yield from value_faults(stated, stated.target, stated.value)
+
+
+def value_faults(node: s.Node, target: str, value: str) -> Faults:
+    """Of a value that a mention is given."""
+    attribute = ATTRIBUTES.get(f"mention.{target}")
+    if attribute and attribute.values and value not in attribute.values:
+        yield _outside(node, value, attribute)
+    elif not value.strip():
+        yield error(node.place, "value", f"the {target} is empty")
+    elif value == "zero" and target == "kind":
+        yield error(node.place, "value", "only an omitted subject is a zero")

@@ -54,7 +54,7 @@ def _anchored(words: Sequence[Word]) -> dict[_Anchor, int]:
 
 
 def _inner(anchors: dict[_Anchor, int], statement: s.Statement) -> list[_Anchor]:
-    clause = "when" if isinstance(statement, s.Rule | s.Template) else ""
+    clause = "when" if isinstance(statement, s.AnyRule) else ""
     return [anchor for anchor in anchors if anchor[0] == clause]
 
 

@@ -1,6 +1,6 @@
-"""Checks that follow tests into the tests they use: cycles, size, and a heuristic's reach."""
+"""Checks that follow tests and paths into those they use: cycles, size, and a rule's reach."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -8,45 +8,64 @@ from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.core.errors import Diagnostic
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
+from rcm_rules.dsl.patterns import nodes_of
 
 MAX_EXPANDED_SIZE = 10_000
 MAX_EXPANDED_DEPTH = 100
+_Key = tuple[type, str]  # a test is used by a Name, and a path by a Move
+_SUBJECTS = {"pair": "a pair of mentions", "mention": "one mention", "token": "one word"}
+_HINTS = {
+    "pair": "write anaphor or antecedent",
+    "mention": "write mention",
+    "token": "write token or mention",
+}
 
 
 class _Expansion(NamedTuple):
     size: int = 1
     depth: int = 0
-    late: str | None = None  # an attribute in it that exists only after the first pass
 
 
-def check_dependencies(
-    tests: Mapping[str, s.Test], rules: Iterable[s.Rule | s.Template]
-) -> Iterator[Diagnostic]:
+def check_dependencies(definitions: Sequence[s.Definition]) -> Iterator[Diagnostic]:
+    named: dict[_Key, s.Definition] = {
+        (s.Name if isinstance(d, s.Test) else s.Move, d.name): d
+        for d in definitions
+        if isinstance(d, s.Test | s.NamedPath)
+    }
     uses = {
-        name: [
-            n.name for n, _ in s.walk(test.condition) if isinstance(n, s.Name) and n.name in tests
-        ]
-        for name, test in tests.items()
+        key: [used for node, _ in nodes_of(d) if (used := _key(node)) in named]
+        for key, d in named.items()
     }
     while cycle := _cycle(uses):
-        message = f'the test "{cycle[0]}" uses itself: {" -> ".join(cycle)}'
-        hint = "to build on a test of another file, give yours a new name" * (len(cycle) == 2)
-        yield error(tests[cycle[0]].place, "cycle", message, hint or None)
+        first, names = named[cycle[0]], [name for _, name in cycle]
+        kind = s.keyword(first)
+        message = f'the {kind} "{names[0]}" uses itself: {" -> ".join(names)}'
+        hint = f"to build on a {kind} of another file, give yours a new name" * (len(cycle) == 2)
+        yield error(first.place, "cycle", message, hint or None)
         uses[cycle[0]] = []
-    measured: dict[str, _Expansion] = {}
-    for name in TopologicalSorter(uses).static_order():
-        measured[name] = _measure(tests[name].condition, measured)
-        if fault := _too_large(tests[name], measured[name]):
+    measured: dict[_Key, _Expansion] = {}
+    read: dict[str, dict[str, str]] = {}
+    for key in TopologicalSorter(uses).static_order():
+        measured[key] = _measure(named[key], measured)
+        if fault := _too_large(named[key], measured[key]):
             yield fault
-            measured[name] = _Expansion()  # so that its users are not reported as well
-    for rule in rules:
-        if fault := _too_large(rule, _measure(rule.when, measured)):
+            measured[key] = _Expansion()  # so that its users are not reported as well
+        if isinstance(test := named[key], s.Test):
+            each = [_reads(name.name, read) for name in s.names(test.condition)]
+            read[test.name] = {sort: name for its in reversed(each) for sort, name in its.items()}
+    for definition in definitions:
+        if isinstance(definition, s.AnyRule) and (
+            fault := _too_large(definition, _measure(definition, measured))
+        ):
             yield fault
-        if isinstance(rule, s.Rule) and rule.heuristic:
-            yield from _out_of_reach(rule, measured)
+        yield from _out_of_reach(definition, read)
 
 
-def _cycle(uses: Mapping[str, list[str]]) -> list[str]:
+def _key(node: s.Node) -> _Key:
+    return type(node), getattr(node, "name", "")
+
+
+def _cycle(uses: Mapping[_Key, list[_Key]]) -> list[_Key]:
     try:
         TopologicalSorter(uses).prepare()
     except CycleError as found:
@@ -54,19 +73,22 @@ def _cycle(uses: Mapping[str, list[str]]) -> list[str]:
     return []
 
 
-def _late(name: str, measured: Mapping[str, _Expansion]) -> str | None:
-    if name in ATTRIBUTES:
-        return name if ATTRIBUTES[name].after_first_pass else None
-    return measured.get(name, _Expansion()).late
+def _reads(name: str, read: Mapping[str, dict[str, str]]) -> dict[str, str]:
+    """For each subject, and for "late", an attribute of that sort that the name stands for."""
+    if name in read or name not in ATTRIBUTES:
+        return read.get(name, {})
+    attribute = ATTRIBUTES[name]
+    return dict.fromkeys([attribute.subject, *["late"] * attribute.after_first_pass], name)
 
 
-def _measure(condition: s.Condition, measured: Mapping[str, _Expansion]) -> _Expansion:
+def _measure(definition: s.Definition, measured: Mapping[_Key, _Expansion]) -> _Expansion:
     size = deepest = 0
-    for node, depth in s.walk(condition):
-        inner = measured.get(node.name, _Expansion()) if isinstance(node, s.Name) else _Expansion()
-        size, deepest = size + inner.size, max(deepest, depth + inner.depth)
-    late = (_late(name.name, measured) for name in s.names(condition))
-    return _Expansion(size, deepest, next(filter(None, late), None))
+    for node, depth in nodes_of(definition):
+        inner = measured.get(_key(node), (1, 0))
+        # However often a path passes a test, that test is worked out once.
+        once = isinstance(node, s.Name) and isinstance(definition, s.NamedPath | s.RelationRule)
+        size, deepest = size + (1 if once else inner[0]), max(deepest, depth + inner[1])
+    return _Expansion(size, deepest)
 
 
 def _too_large(definition: s.Definition, expansion: _Expansion) -> Diagnostic | None:
@@ -80,9 +102,26 @@ def _too_large(definition: s.Definition, expansion: _Expansion) -> Diagnostic | 
     return None
 
 
-def _out_of_reach(rule: s.Rule, measured: Mapping[str, _Expansion]) -> Iterator[Diagnostic]:
-    for name in s.names(rule.when):
-        if late := _late(name.name, measured):
-            through = "" if late == name.name else f" (in {name.name})"
-            message = f"a heuristic is part of the first pass, but {late}{through} comes after it"
-            yield error(name.place, "too-early", message, 'remove "heuristic"')
+def _uses(definition: s.Definition) -> Iterator[tuple[s.Name, tuple[str, ...]]]:
+    """Each name in a rule or path, with the subjects that it can be about where it stands."""
+    if isinstance(definition, s.Rule | s.Template):
+        refinements = definition.refinements if isinstance(definition, s.Template) else ()
+        yield from ((name, ("pair",)) for name in (*s.names(definition.when), *refinements))
+    elif not isinstance(definition, s.Test):
+        if isinstance(definition, s.MentionRule):
+            yield from ((name, ("mention",)) for name in s.names(definition.when))
+        for node, _ in nodes_of(definition):
+            if isinstance(node, s.TokenTest):
+                yield from ((name, ("token", "mention")) for name in s.names(node.condition))
+
+
+def _out_of_reach(rule: s.Definition, read: Mapping[str, dict[str, str]]) -> Iterator[Diagnostic]:
+    for name, subjects in _uses(rule):
+        for sort, attribute in _reads(name.name, read).items():
+            what = attribute + ("" if attribute == name.name else f" (in {name.name})")
+            if sort == "late" and isinstance(rule, s.Rule) and rule.heuristic:
+                message = f"a heuristic is part of the first pass, but {what} comes after it"
+                yield error(name.place, "too-early", message, 'remove "heuristic"')
+            elif sort in _SUBJECTS and sort not in subjects:
+                message = f"this condition is about {_SUBJECTS[subjects[0]]}, but {what} is about"
+                yield error(name.place, "type", f"{message} {_SUBJECTS[sort]}", _HINTS[subjects[0]])

@@ -21,7 +21,7 @@ class _Block(NamedTuple):
 
     @property
     def is_rule(self) -> bool:
-        return isinstance(self.statement, s.Rule | s.Template)
+        return isinstance(self.statement, s.AnyRule)
 
 
 def format_text(text: str, path: str | Path = "<rules>") -> str:

@@ -11,6 +11,7 @@ from rcm_rules.dsl.syntax import Place
 
 MODIFIERS = ("pinned", "heuristic")
 OPENERS = ("rule", "template", "test", "words", "import", "disable", *MODIFIERS)
+STAGES = ("mention", "relation")  # before `rule`
 
 
 @cache
@@ -31,8 +32,16 @@ def spellings() -> dict[str, str]:
     return {t.name: t.pattern.value for t in grammar().terminals if t.pattern.type == "str"}
 
 
+@cache
+def soft_keywords() -> dict[str, str]:
+    """The token type of each word that is a keyword only where one can stand."""
+    return {word: kind for kind, word in spellings().items() if kind.startswith("SOFT")}
+
+
 def keywords() -> list[str]:
-    return sorted(word for word in spellings().values() if word.isidentifier())
+    """Those that cannot be names."""
+    words = set(spellings().values()) - soft_keywords().keys()
+    return sorted(word for word in words if word.isidentifier())
 
 
 def normalize(text: str) -> str:
@@ -50,7 +59,7 @@ def _scanner() -> regex.Pattern[str]:
 
 def tokenize(text: str, path: str = "") -> list[Word]:
     """The tokens and comments. A character that starts no token has the type STRAY."""
-    types = {spelling: kind for kind, spelling in spellings().items()}
+    types = {spelling: kind for kind, spelling in spellings().items() if kind[:4] != "SOFT"}
     words = []
     line, line_start = 1, 0
     for found in _scanner().finditer(text):

@@ -9,6 +9,7 @@ from rcm_rules.core.files import read_text
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.parser import parse_leniently
 from rcm_rules.dsl.syntax import Import, RuleFile
+from rcm_rules.dsl.word_files import with_words
 
 MAX_IMPORT_DEPTH = 32
 Source = Path | RuleFile
@@ -66,6 +67,7 @@ class Layer:
         if not isinstance(file, RuleFile):
             file = self._unsaved.get(identity(file)) or read(Path(file))
         self._seen.add(identity(file))
+        file = with_words(file)
         self.faults += file.faults
         for statement in file.statements:
             if isinstance(statement, Import):

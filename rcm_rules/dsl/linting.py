@@ -8,10 +8,12 @@ import regex
 from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.core.errors import Diagnostic, did_you_mean
 from rcm_rules.dsl import syntax as s
-from rcm_rules.dsl.digest import is_stale
+from rcm_rules.dsl.digest import expand, is_stale
 from rcm_rules.dsl.faults import warning, with_excerpts
 from rcm_rules.dsl.imports import Source, identity
 from rcm_rules.dsl.loading import Stack, lay
+from rcm_rules.dsl.logic import can_hold
+from rcm_rules.dsl.patterns import names_of, nodes_of
 from rcm_rules.dsl.redundancy import redundant
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.strings import quote
@@ -21,7 +23,11 @@ if TYPE_CHECKING:
 
 Findings = Iterator[Diagnostic]
 # Escapes, classes and groups may hold capitals that match none.
-_NOT_LITERAL = regex.compile(r"\\[pPN]\{[^}]*\}|\\[xuU][0-9A-Fa-f]+|\\.|\[[^\]]*\]|\(\?P?[<=]\w+")
+_NOT_LITERAL = regex.compile(
+    r"\\[pPN]\{[^}]*\}|\\[xuU][0-9A-Fa-f]+|\\.|\[\[:\w+:\]\]|\[[^\]]*\]|\(\?P?[<=]\w+"
+)
+_UPPER = r"\\p\{(?:Lu|Upper\w*)\}|\[:upper:\]"
+_ONLY_CAPITALS = regex.compile(rf"{_UPPER}|\[(?:{_UPPER}|\p{{Lu}}(?:-\p{{Lu}})?)+\]")
 
 
 def lint(
@@ -47,7 +53,7 @@ def lint(
         for statement in file.statements:
             if isinstance(statement, s.Disable):
                 findings += _idle_disable(statement, file, stack)
-            elif isinstance(statement, s.Import) or stack.is_disabled(statement):
+            elif not isinstance(statement, s.Definition) or stack.is_disabled(statement):
                 continue
             elif stack.latest[type(statement), statement.name][0] is statement:
                 findings += _definition(statement, ruleset, used, ontology)
@@ -57,10 +63,9 @@ def lint(
 
 
 def _used(stack: Stack) -> set[str]:
-    used: set[str] = set()
+    used = {s.UNASSERTED, "word.designator"}  # the engine and the English analyser read these
     for definition, _ in stack.latest.values():
-        if condition := s.condition_of(definition):
-            used.update(name.name for name in s.names(condition))
+        used.update(names_of(definition))
         if isinstance(definition, s.Template):
             used.update(test.name for test in definition.refinements)
     return used
@@ -69,7 +74,7 @@ def _used(stack: Stack) -> set[str]:
 def _idle_disable(statement: s.Disable, file: s.RuleFile, stack: Stack) -> Findings:
     name, known = statement.name, {name for _, name in stack.latest}
     # Where the miner writes, `disable` may outlive the rule that it keeps out.
-    mined_into = any(isinstance(rule, s.Rule) and rule.origin for rule in file.statements)
+    mined_into = any(getattr(rule, "origin", None) for rule in file.statements)
     if name not in known and not stack.may_be_mined(name) and not mined_into:
         message = f'there is no "{name}" to disable'
         yield warning(statement.place, "unused", message, did_you_mean(name, known))
@@ -81,7 +86,7 @@ def _replaced(definition: s.Definition, stack: Stack) -> Findings:
     if not later.place or (isinstance(definition, s.Words) and not definition.words.words):
         return
     file = next(file for file in stack.files if file.path == later.place.path)
-    if isinstance(definition, s.Rule | s.Template) and not any(
+    if isinstance(definition, s.AnyRule) and not any(
         isinstance(statement, s.Import) for statement in file.statements
     ):
         message = f'"{definition.name}" is unused: {file.path}:{later.place.line} replaces it'
@@ -91,16 +96,26 @@ def _replaced(definition: s.Definition, stack: Stack) -> Findings:
 def _definition(
     definition: s.Definition, ruleset: RuleSet, used: set[str], ontology: "Ontology | None"
 ) -> Findings:
-    if isinstance(definition, s.Test | s.Words) and definition.name not in used:
-        kind = "test" if isinstance(definition, s.Test) else "word list"
+    if isinstance(definition, s.Part) and definition.name not in used:
+        kind = "word list" if isinstance(definition, s.Words) else s.keyword(definition)
         message = f'the {kind} "{definition.name}" is unused'
         yield warning(definition.place, "unused", message)
-    if isinstance(definition, s.Rule) and definition.evidence and is_stale(definition, ruleset):
+    if (
+        isinstance(definition, s.Rule | s.MentionRule)
+        and definition.evidence
+        and is_stale(definition, ruleset)
+    ):
         message = f'this evidence is stale: "{definition.name}" has changed since it was measured'
         hint = "remove the evidence, or undo the change"
         yield warning(definition.evidence.place, "stale-evidence", message, hint)
-    condition = s.condition_of(definition)
-    for node, _ in s.walk(condition) if condition else ():
+    if isinstance(definition, s.MentionRule) and not can_hold(expand(definition.when, ruleset)):
+        message = f'"{definition.name}" can never fire: its condition is impossible'
+        yield warning(definition.place, "impossible", message)
+    if isinstance(definition, s.RelationRule) and ontology and s.LEMMA not in definition.label:
+        yield from _labels(
+            s.RelationIs(s.Name("relation"), definition.label, place=definition.place), ontology
+        )
+    for node, _ in nodes_of(definition):
         if isinstance(node, s.Matches):
             yield from _capitals(node)
         if ontology:
@@ -109,13 +124,22 @@ def _definition(
 
 def _capitals(node: s.Matches) -> Findings:
     folds = regex.compile(node.pattern).flags & regex.IGNORECASE or "(?i" in node.pattern
-    literal = _NOT_LITERAL.sub("", node.pattern)
+    literal = _NOT_LITERAL.sub(_capital_class, node.pattern)
     if ATTRIBUTES[node.value.name].lower_case and literal != literal.lower() and not folds:
         message = f"{node.value.name} is in lower case, so a capital in this pattern never matches"
-        yield warning(node.place, "impossible", message, "write it in lower case")
+        owner = node.value.name.rpartition(".")[0]
+        hint = "write it in lower case" + f", or test {owner}.written" * (
+            f"{owner}.written" in ATTRIBUTES
+        )
+        yield warning(node.place, "impossible", message, hint)
 
 
-def _labels(node: s.Condition, ontology: "Ontology") -> Findings:
+def _capital_class(found: regex.Match[str]) -> str:
+    """ "A" for a class or escape that takes capitals and nothing else, such as [A-Z]."""
+    return "A" if _ONLY_CAPITALS.fullmatch(found[0]) else ""
+
+
+def _labels(node: s.Node, ontology: "Ontology") -> Findings:
     match node:
         case s.RelationIs(_, label, _) if not ontology.knows(label):
             yield _unknown(node, label, ontology.labels, ontology)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.resources import RULES
@@ -12,14 +13,25 @@ from rcm_rules.dsl.checking import Checker
 from rcm_rules.dsl.dependencies import check_dependencies
 from rcm_rules.dsl.faults import error, with_excerpts
 from rcm_rules.dsl.imports import Layer, Source
+from rcm_rules.dsl.patterns import names_of
 from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.stage_checking import StageChecker
 
-D = TypeVar("D", s.Rule, s.Template, s.Test, s.Words)
+D = TypeVar("D", s.Rule, s.Template, s.Test, s.Words, s.MentionRule, s.RelationRule, s.NamedPath)
+
+_RULES = get_args(s.AnyRule)
 
 
 def shipped(lang: str) -> list[Path]:
     """The layer that comes with rcm for a language."""
-    return sorted((RULES / "common").glob("*.rcm")) + sorted((RULES / lang).glob("*.rcm"))
+    packs = (sorted((RULES / folder).glob("*.rcm")) for folder in ("common", lang))
+    return [*stock_patterns(lang), *(path for pack in packs for path in pack)]
+
+
+def stock_patterns(lang: str) -> list[Path]:
+    """The language's relation tagger. It lies under the rules of every model."""
+    own = sorted((RULES / lang / "relations").glob("*.rcm"))
+    return sorted((RULES / "common" / "relations").glob("*.rcm")) + own if own else []
 
 
 def load(layers: Sequence[Sequence[Source]]) -> RuleSet:
@@ -40,6 +52,7 @@ class Stack:
     # The layer that each counts as: an unchanged copy keeps that of its original.
     standing: dict[tuple[type, str], int] = field(default_factory=dict)
     disabled: dict[str, int] = field(default_factory=dict)  # the last layer that disables a name
+    threshold: float | None = None  # the last that a file sets
     faults: list[Diagnostic] = field(default_factory=list)
 
     def defined(self, kind: type[D]) -> dict[str, D]:
@@ -51,11 +64,14 @@ class Stack:
     def is_disabled(self, definition: s.Definition) -> bool:
         name = definition.name
         layer = self.latest[type(definition), name][1]
-        if isinstance(definition, s.Rule) and definition.origin and not definition.pinned:
+        if (
+            isinstance(definition, s.Rule | s.MentionRule)
+            and definition.origin
+            and not definition.pinned
+        ):
             # Only a person can bring a rule back, and a mined rule goes with its template.
             return name in self.disabled or self.disabled.get(definition.origin, -1) >= layer
-        is_rule = (s.Rule, name) in self.latest or (s.Template, name) in self.latest
-        if isinstance(definition, s.Test | s.Words) and is_rule:
+        if isinstance(definition, s.Part) and any((kind, name) in self.latest for kind in _RULES):
             return False
         return self.disabled.get(name, -1) >= layer
 
@@ -66,13 +82,26 @@ class Stack:
             name: replace(t, refinements=tuple(r for r in t.refinements if r.name not in gone))
             for name, t in self.in_force(s.Template).items()
         }
+        mention_rules, relation_rules = self.in_force(s.MentionRule), self.in_force(s.RelationRule)
+        present = {*rules, *templates, *mention_rules, *relation_rules}
+        staged: list[s.StageRule] = [*mention_rules.values(), *relation_rules.values()]
+        layer = {rule.name: self.standing[type(rule), rule.name] for rule in staged}
         return RuleSet(
             rules=rules,
             templates=templates,
             tests={name: test.condition for name, test in tests.items()},
-            words={name: words.words.words for name, words in self.in_force(s.Words).items()},
-            disabled=frozenset(self.disabled.keys() - rules.keys() - templates.keys()),
-            layer={name: self.standing[s.Rule, name] for name in rules},
+            words={name: words.words for name, words in self.in_force(s.Words).items()},
+            disabled=frozenset(self.disabled.keys() - present),
+            layer=layer | {name: self.standing[s.Rule, name] for name in rules},
+            mention_rules=mention_rules,
+            relation_rules=relation_rules,
+            paths={name: path.pattern for name, path in self.in_force(s.NamedPath).items()},
+            threshold=self.threshold,
+            stock=tuple(
+                name
+                for name, rule in relation_rules.items()
+                if rule.place and is_stock(rule.place.path)
+            ),
         )
 
     def statements(self) -> Iterator[s.Statement]:
@@ -81,6 +110,11 @@ class Stack:
     def may_be_mined(self, name: str) -> bool:
         """Whether the miner could write a rule of this name, which `disable` then forbids."""
         return name.startswith(tuple(f"{template}_" for template in self.defined(s.Template)))
+
+
+@cache
+def is_stock(path: str) -> bool:
+    return Path(path).parent.name == "relations" and Path(path).is_relative_to(RULES)
 
 
 def lay(
@@ -103,6 +137,8 @@ def _apply(stack: Stack, file: s.RuleFile, layer: int) -> None:
     for statement in file.statements:
         if isinstance(statement, s.Disable):
             stack.disabled[statement.name] = layer
+        elif isinstance(statement, s.Threshold):
+            stack.threshold = statement.score
         elif not isinstance(statement, s.Import):
             key = type(statement), statement.name
             if key in own:
@@ -112,14 +148,27 @@ def _apply(stack: Stack, file: s.RuleFile, layer: int) -> None:
                 stack.faults.append(error(statement.place, "duplicate-name", message, "rename one"))
             own[key] = statement
             original = stack.latest.get(key, (None,))[0]
+            if isinstance(statement, s.Words) and statement.extends:
+                statement = _extended(statement, original, stack)
             if statement != original or statement.name in stack.disabled:
                 stack.standing[key] = layer
             stack.latest[key] = statement, layer
 
 
+def _extended(more: s.Words, original: s.Definition | None, stack: Stack) -> s.Words:
+    if not isinstance(original, s.Words):
+        message = f'there is no word list "{more.name}" to add to'
+        hint = did_you_mean(more.name, stack.defined(s.Words)) or 'write "="'
+        stack.faults.append(error(more.place, "unknown-name", message, hint))
+        return more
+    words = replace(original.words, words=original.words.words + more.words.words)
+    return replace(more, words=words, extends=False)
+
+
 def _check(stack: Stack) -> Iterator[Diagnostic]:
     excused = frozenset(name for file in stack.files for name in file.broken)
     checker = Checker(stack.defined(s.Test).keys(), stack.defined(s.Words).keys(), excused)
+    stages = StageChecker(checker, stack.defined(s.NamedPath).keys())
     written = [name for (_, name), (d, _) in stack.latest.items() if not getattr(d, "origin", None)]
     known = excused.union(name for _, name in stack.latest)
     for statement in stack.statements():
@@ -130,25 +179,20 @@ def _check(stack: Stack) -> Iterator[Diagnostic]:
             if unknown and (hint := did_you_mean(name, written)):
                 message = f'there is no "{name}" to disable'
                 yield error(statement.place, "unknown-name", message, hint)
-        elif not isinstance(statement, s.Import) and not stack.is_disabled(statement):
+        elif isinstance(statement, s.Definition) and not stack.is_disabled(statement):
             yield from checker.statement(statement)
-    rules: list[s.Rule | s.Template] = [*stack.in_force(s.Rule).values()]
-    rules += stack.in_force(s.Template).values()
-    yield from check_dependencies(stack.in_force(s.Test), rules)
-    yield from _still_needed(stack, [*rules, *stack.in_force(s.Test).values()])
+            yield from stages.statement(statement)
+    users = [d for d, _ in stack.latest.values() if not stack.is_disabled(d)]
+    yield from check_dependencies(users)
+    yield from _still_needed(stack, users)
 
 
 def _still_needed(stack: Stack, users: Sequence[s.Definition]) -> Iterator[Diagnostic]:
-    parts = [d for d, _ in stack.latest.values() if isinstance(d, s.Test | s.Words)]
+    parts = [d for d, _ in stack.latest.values() if isinstance(d, s.Part)]
     gone = {part.name for part in parts if stack.is_disabled(part)}
     for statement in stack.statements():
         if isinstance(statement, s.Disable) and statement.name in gone:
-            needing = [
-                user.name
-                for user in users
-                if (condition := s.condition_of(user))
-                and s.Name(statement.name) in s.names(condition)
-            ]
+            needing = [user.name for user in users if statement.name in names_of(user)]
             if needing:
                 message = f'"{statement.name}" is still used by {", ".join(needing[:5])}'
                 hint = "disable those too, or redefine it"

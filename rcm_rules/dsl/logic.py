@@ -90,7 +90,7 @@ def _fact(node: s.Condition, true: bool) -> _Fact:
         case s.In(s.Name(name), s.WordList(words)):
             return _Fact(name, "in", frozenset(words), true)
         case s.Has(s.Name(name), s.WordList(words)):
-            return _Fact(name, "has", frozenset(words), true)
+            return _Fact(f"{name} has", "has", frozenset(words), true)
         case s.RelationIs(s.Name(name), label, role):
             return _Fact(name, "is", (label, role), true)
     return _Fact(node, "==", True, true)

@@ -18,10 +18,18 @@ def show(node: s.Node, *, spread: bool = False) -> str:
     match node:
         case s.Rule() | s.Template():
             return "\n".join(_rule(node, spread))
+        case s.MentionRule() | s.RelationRule():
+            return "\n".join(_stage_rule(node, spread))
+        case s.NamedPath(name, pattern):
+            return "\n".join(_wrapped_pattern(f"path {name} = ", pattern, ""))
         case s.Test(name, condition):
             return "\n".join(_wrapped(f"test {name} = ", condition, "", spread))
-        case s.Words(name, words):
-            return "\n".join(_listed(f"words {name} = ", words, "", spread))
+        case s.Words(name, _, _, str(source)):
+            return f"words {name} from {quote(source)}"
+        case s.Words(name, words, extends):
+            return "\n".join(_listed(f"words {name} {'+' * extends}= ", words, "", spread))
+        case s.Threshold(score):
+            return f"threshold {_constant(score)}"
         case s.Import(path):
             return f"import {quote(path)}"
         case s.Disable(name):
@@ -29,8 +37,15 @@ def show(node: s.Node, *, spread: bool = False) -> str:
         case s.Evidence(correct, applicable, digest):
             measured = "" if digest is None else f" digest {quote(digest)}"
             return f"evidence {correct} of {applicable}{measured}"
-        case s.Example(expectation, text, known_gap):
-            return f"example {expectation} {quote(text)}" + " known_gap" * known_gap
+        case s.Example(expectation, text, known_gap, stated):
+            first = f"example {expectation} {quote(text)}" + " known_gap" * known_gap
+            return f"\n{INDENT * 2}".join([first, *map(show, stated)])
+        case s.Stated(phrase, target, value, partner):
+            other = "" if partner is None else f" {quote(partner)}"
+            return f"with {quote(phrase)} {target} {quote(value)}{other}"
+        case s.Action(verb, target, value):
+            given = quote(value) if isinstance(value, str) else _inline(value) if value else None
+            return " ".join(filter(None, [verb, "to" * (target == "head"), target, given]))
     return _inline(node)
 
 
@@ -70,6 +85,10 @@ def _inline(node: s.Node) -> str:
             return f"{_inline(left)} {operator} {_inline(right)}"
         case s.In() | s.Has() | s.Not(s.In()) if found := _lookup(node):
             return found[0] + _inline(found[1])
+        case s.Contains(whole, part):
+            return f"{whole.name} contains {_inline(part)}"
+        case s.AliasOf(left, right, words):
+            return f"{left.name} alias_of {right.name} in {_inline(words)}"
         case s.Matches(value, pattern):
             return f"{value.name} matches {quote(pattern)}"
         case s.RelationIs(relation, label, role):
@@ -78,7 +97,73 @@ def _inline(node: s.Node) -> str:
             return f"not {_operand(operand, node)}"
         case s.And(operands) | s.Or(operands):
             return f" {_joiner(node)} ".join(_operand(operand, node) for operand in operands)
+    return _pattern(node)
+
+
+def _pattern(node: s.Node) -> str:
+    match node:
+        case s.TextPattern(pattern):
+            return quote(pattern)
+        case s.TokenTest(condition):
+            return f"[{_inline(condition)}]"
+        case s.Move(name, labels):
+            return name if labels is None else f"{name} {quote(labels)}"
+        case s.Repeat(part, times):
+            return _step(part, node) + times
+        case s.Look(part, wanted):
+            return f"{'with' if wanted else 'without'} {_step(part, node)}"
+        case s.Steps(parts) | s.Either(parts):
+            joiner = " or " if isinstance(node, s.Either) else " "
+            return joiner.join(_step(part, node) for part in parts)
     raise TypeError(f"{node!r} is not a node of a rule file")
+
+
+def _step(node: s.Pattern, parent: s.Pattern) -> str:
+    loosest_first = (s.Either, s.Steps, s.Repeat | s.Look)
+    level = next(i for i, kind in enumerate(loosest_first) if isinstance(parent, kind))
+    labelled = isinstance(parent, s.Repeat) and isinstance(node, s.Move) and node.labels is not None
+    grouped = labelled or isinstance(node, loosest_first[: level + 1])
+    return f"({_inline(node)})" if grouped else _inline(node)
+
+
+def _wrapped_pattern(lead: str, node: s.Pattern | s.TextPattern, indent: str) -> list[str]:
+    """If it is too long, each alternative starts a line, and steps fill theirs."""
+    line, inner = indent + lead + _inline(node), indent + INDENT
+    if _fits(line):
+        return [line]
+    if isinstance(node, s.WordList):
+        return _listed(lead, node, indent)
+    if isinstance(node, s.TokenTest):
+        *lines, last = _wrapped(f"{lead}[", node.condition, indent)
+        return [*lines, f"{last}]"]
+    if not isinstance(node, s.Either):
+        return _steps(indent + lead, node, inner)
+    rest = inner if lead else indent
+    leads = [indent + lead, *[f"{rest}or "] * (len(node.parts) - 1)]
+    return [
+        line for its in zip(leads, node.parts, strict=True) for line in _steps(*its, rest + INDENT)
+    ]
+
+
+def _steps(lead: str, node: s.Pattern | s.TextPattern, indent: str) -> list[str]:
+    """As many steps on a line as fit. A group that fits on none is opened up."""
+    whole = node if isinstance(node, s.Steps) else s.Steps((node,))  # type: ignore[arg-type]
+    lines = [lead]
+    for part in whole.parts:
+        text = _step(part, whole)
+        group, times = (part.part, part.times) if isinstance(part, s.Repeat) else (part, "")
+        gap = "" if lines == [lead] else " "
+        if _fits(lines[-1] + gap + text):
+            lines[-1] += gap + text
+        elif isinstance(group, s.Either | s.Steps) and not (gap and _fits(indent + text)):
+            lines[-1] += f"{gap}("
+            lines += [
+                *_wrapped_pattern("", group, indent),
+                f"{indent.removesuffix(INDENT)}){times}",
+            ]
+        else:
+            lines[-1:] = [lines[-1], indent + text] if gap else [lead + text]
+    return lines
 
 
 def _lookup(node: s.Node) -> tuple[str, s.WordList | s.Name] | None:
@@ -165,3 +250,20 @@ def _rule(node: s.Rule | s.Template, spread: bool) -> list[str]:
     implied = isinstance(node, s.Template) and node.open and node.when == s.Constant(True)
     when = [] if implied else _wrapped("when ", node.when, INDENT, spread)
     return [f"{head}:", *when, *(INDENT + clause for clause in clauses)]
+
+
+def _stage_rule(node: s.StageRule, spread: bool) -> list[str]:
+    head = f"{s.keyword(node)} {node.name}"
+    lines = _wrapped_pattern("find ", node.find, INDENT) if node.find else []
+    if isinstance(node, s.MentionRule):
+        if not node.find or node.when != s.Constant(True):
+            lines += _wrapped("when ", node.when, INDENT, spread)
+        head = "pinned " * node.pinned + head + (f" from {node.origin}" if node.origin else "")
+        clauses = ["then " + ", ".join(map(show, node.actions))]
+        clauses += [show(node.evidence)] if node.evidence else []
+    else:
+        for word, path in (("arg1", node.arg1), ("arg2", node.arg2), ("unless", node.unless)):
+            lines += _wrapped_pattern(f"{word} ", path, INDENT) if path else []
+        clauses = [f"then add {quote(node.label)}"]
+    clauses += map(show, node.examples)
+    return [f"{head}:", *lines, *(INDENT + clause for clause in clauses)]

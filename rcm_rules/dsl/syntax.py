@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rcm_rules.core.errors import Diagnostic
+from rcm_rules.core.phrases import PhraseIndex
 
 Verdict = Literal["more_likely", "less_likely", "always", "never"]
 Expectation = Literal["fires", "silent", "links", "apart"]
 PRIOR_WEIGHT = 2.0
 ANY = "any"  # after `refine with`, it stands for every attribute
+UNASSERTED = "unasserted"  # the path that stops a relation rule with no `unless` of its own
+LEMMA = "{lemma}"  # in a relation's label, it stands for that of the word found
 
 
 class Place(NamedTuple):
@@ -38,6 +42,24 @@ class Constant(Node):
 @dataclass(frozen=True)
 class WordList(Node):
     words: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...] = ()  # of an alias table: the words of each line
+
+    @cached_property
+    def folded(self) -> frozenset[str]:
+        return frozenset(" ".join(word.lower().split()) for word in self.words)
+
+    @cached_property
+    def phrases(self) -> PhraseIndex:
+        return PhraseIndex.of(self.words)
+
+    @cached_property
+    def lines(self) -> dict[str, list[int]]:
+        """By word, the rows that hold it."""
+        lines: dict[str, list[int]] = {}
+        for number, row in enumerate(self.rows):
+            for word in row:
+                lines.setdefault(" ".join(word.lower().split()), []).append(number)
+        return lines
 
 
 @dataclass(frozen=True)
@@ -60,6 +82,23 @@ class Has(Node):
     """`anaphor has temporal`: one of the words or phrases occurs in a mention."""
 
     mention: Name
+    words: WordList | Name
+
+
+@dataclass(frozen=True)
+class Contains(Node):
+    """`anaphor.text contains antecedent.head`: each word of the part occurs in the whole."""
+
+    whole: Name
+    part: "Name | Constant"
+
+
+@dataclass(frozen=True)
+class AliasOf(Node):
+    """`anaphor.head alias_of antecedent.head in firms`: one line of the table holds both."""
+
+    left: Name
+    right: Name
     words: WordList | Name
 
 
@@ -95,7 +134,76 @@ class Or(Node):
     operands: tuple["Condition", ...]
 
 
-Condition = Name | Constant | Compare | In | Has | Matches | RelationIs | Not | And | Or
+Lookup = In | Has | AliasOf
+Condition = Name | Constant | Compare | Lookup | Contains | Matches | RelationIs | Not | And | Or
+
+
+@dataclass(frozen=True)
+class TokenTest(Node):
+    """`[token.pos == "NOUN"]`. After `find` it takes one word; in a path it stays on the word."""
+
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Move(Node):
+    """`child "nsubj|obj"`, `next` or a named path. After `find`, a word list."""
+
+    name: str
+    labels: str | None = None
+
+
+@dataclass(frozen=True)
+class Steps(Node):
+    parts: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True)
+class Either(Node):
+    parts: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True)
+class Repeat(Node):
+    part: "Pattern"
+    times: str  # ? * +
+
+
+@dataclass(frozen=True)
+class Look(Node):
+    """`with PATH` or `without PATH`: whether the path leads anywhere from the word."""
+
+    part: "Pattern"
+    wanted: bool
+
+
+@dataclass(frozen=True)
+class TextPattern(Node):
+    """A regular expression over the text as written."""
+
+    pattern: str
+
+
+Pattern = TokenTest | WordList | Move | Steps | Either | Repeat | Look
+
+
+@dataclass(frozen=True)
+class Action(Node):
+    """`drop`, `add`, `trim to head`, `trim titles` or `set type "DRUG"`."""
+
+    verb: str
+    target: str | None = None  # what is set; "head" after `trim to`
+    value: str | WordList | Name | None = None
+
+
+@dataclass(frozen=True)
+class Stated(Node):
+    """`with "Orrin" type "ORG"`: what an example takes as given."""
+
+    phrase: str
+    target: str
+    value: str
+    partner: str | None = None  # of a relation
 
 
 @dataclass(frozen=True)
@@ -112,6 +220,7 @@ class Example(Node):
     expectation: Expectation
     text: str
     known_gap: bool = False
+    stated: tuple[Stated, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -144,6 +253,39 @@ class Rule(Node):
 
 
 @dataclass(frozen=True)
+class MentionRule(Node):
+    name: str
+    find: Pattern | TextPattern | None
+    when: Condition  # Constant(True) if it has none
+    actions: tuple[Action, ...]
+    examples: tuple[Example, ...] = ()
+    evidence: Evidence | None = None
+    origin: str | None = None  # `from NAME`: the miner wrote it
+    pinned: bool = False
+
+    @property
+    def adds(self) -> bool:
+        return any(action.verb == "add" for action in self.actions)
+
+
+@dataclass(frozen=True)
+class RelationRule(Node):
+    name: str
+    find: Pattern | TextPattern
+    arg1: Pattern
+    arg2: Pattern
+    unless: Pattern | None  # None stands for the path named UNASSERTED
+    label: str
+    examples: tuple[Example, ...] = ()
+
+
+@dataclass(frozen=True)
+class NamedPath(Node):
+    name: str
+    pattern: Pattern
+
+
+@dataclass(frozen=True)
 class Template(Node):
     """A pattern for the miner. It never fires itself."""
 
@@ -166,6 +308,8 @@ class Test(Node):
 class Words(Node):
     name: str
     words: WordList
+    extends: bool = False  # `+=`
+    source: str | None = None  # the file that holds the words, which are empty until it is read
 
 
 @dataclass(frozen=True)
@@ -174,12 +318,22 @@ class Import(Node):
 
 
 @dataclass(frozen=True)
+class Threshold(Node):
+    """The score that a link must pass, in place of the model's."""
+
+    score: float
+
+
+@dataclass(frozen=True)
 class Disable(Node):
     name: str
 
 
-Statement = Rule | Template | Test | Words | Import | Disable
-Definition = Rule | Template | Test | Words
+StageRule = MentionRule | RelationRule
+AnyRule = Rule | Template | StageRule
+Part = Test | Words | NamedPath
+Definition = AnyRule | Part
+Statement = Definition | Threshold | Import | Disable
 
 
 class Comment(NamedTuple):
@@ -220,11 +374,12 @@ def names(condition: Condition) -> Iterator[Name]:
 
 
 def condition_of(statement: Statement) -> Condition | None:
-    if isinstance(statement, Rule | Template):
+    if isinstance(statement, Rule | Template | MentionRule):
         return statement.when
     return statement.condition if isinstance(statement, Test) else None
 
 
 def keyword(statement: Statement) -> str:
     """The word that opens a statement of this kind."""
-    return type(statement).__name__.lower()
+    special = {MentionRule: "mention rule", RelationRule: "relation rule", NamedPath: "path"}
+    return special.get(type(statement), type(statement).__name__.lower())

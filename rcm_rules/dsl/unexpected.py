@@ -8,9 +8,20 @@ from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.grammar import OPENERS, keywords, spellings
 
 _KINDS = {"NAME": "a name", "STRING": "a quoted string", "NUMBER": "a number"}
-_PREDICATES = {"OPERATOR", "_IN", "NOT", "_HAS", "_MATCHES", "_IS"}
+_KINDS |= {"REPEAT": "a repeat (?, * or +)"}
+_PREDICATES = {
+    "OPERATOR",
+    "_IN",
+    "NOT",
+    "_HAS",
+    "_MATCHES",
+    "_IS",
+    "SOFT_CONTAINS",
+    "SOFT_ALIAS_OF",
+}
+_STEPS = {"OPEN", "_LEFT", "_WITH", "SOFT_WITHOUT", "NAME"}
 # What other languages, and other keyboards, have in place of ours.
-_HABITS = {"&": "and", "|": "or", "!": "not", "if": "when", "contains": "has", "~": "matches"}
+_HABITS = {"&": "and", "|": "or", "!": "not", "if": "when", "~": "matches"}
 _HABITS |= {"：": ":", "，": ",", "、": ",", "（": "(", "）": ")", "≤": "<=", "≥": ">=", "≠": "!="}
 
 
@@ -32,15 +43,21 @@ def unfinished(last: Word, accepted: set[str]) -> Diagnostic:
 
 def _listing(accepted: set[str]) -> str:
     if "RULE" in accepted and "TEST" in accepted:
-        return "rule, template, test, words, import or disable"
+        return "rule, mention rule, relation rule, template, test, words, path, import or disable"
     if {"NOT", "_LEFT"} <= accepted:
         return "a condition"
     if {"NAME", "NUMBER"} <= accepted:
         return "an attribute or a value"
-    choices = ["a comparison"] if "OPERATOR" in accepted else []
-    unlisted = {"$END", *(_PREDICATES if choices else ())}
-    kinds = sorted(accepted - unlisted, key=lambda kind: kind.lstrip("_"))
-    choices += [_KINDS.get(kind) or f'"{spellings()[kind]}"' for kind in kinds]
+    choices, unlisted = [], {"$END"}
+    for name, sign, kinds in (
+        ("a comparison", "OPERATOR", _PREDICATES),
+        ("a pattern", "SOFT_WITHOUT", _STEPS),
+    ):
+        if sign in accepted:
+            choices.append(name)
+            unlisted |= kinds
+    rest = sorted(accepted - unlisted, key=lambda kind: kind.removeprefix("SOFT").lstrip("_"))
+    choices += [_KINDS.get(kind) or f'"{spellings()[kind]}"' for kind in rest]
     choices += ["the next statement"] if "$END" in accepted else []
     return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
 

@@ -5,14 +5,15 @@ from typing import Literal, NamedTuple, get_args
 
 from rcm_rules.attributes import ATTRIBUTES, Type
 from rcm_rules.dsl import syntax as s
-from rcm_rules.dsl.building import Word
+from rcm_rules.dsl.building import SETTABLE, Word
 from rcm_rules.dsl.digest import is_stale
-from rcm_rules.dsl.grammar import OPENERS, span, spellings, tokenize
+from rcm_rules.dsl.grammar import OPENERS, STAGES, span, spellings, tokenize
 from rcm_rules.dsl.loading import Stack
-from rcm_rules.dsl.parser import expected_after
+from rcm_rules.dsl.parser import expected_after, last_statement
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.strings import quote
 from rcm_rules.editor.reference import describe
+from rcm_rules.tables.tokens import MOVES
 
 Kind = Literal["keyword", "attribute", "definition", "value"]
 _LONGEST_HOVER = 30  # lines
@@ -22,21 +23,30 @@ _VERDICTS = {
     "always": "Decides for the link. In a heuristic, sets the first pass's score to 1.",
     "never": "Keeps the two entities apart. In a heuristic, sets the first pass's score to 0.",
 }
+_ACTIONS = {
+    "drop": "Removes the mention, unless it was given.",
+    "add": "Makes a mention of each match of `find`, or in a relation rule adds the relation.",
+    "trim": "Cuts the mention `to head`, or cuts matches or listed words off its ends.",
+    "set": f"Sets the mention's {', '.join(SETTABLE[:-1])} or {SETTABLE[-1]}.",
+}
 # What kind of definition a name refers to, by the token before it.
 _REFERS: dict[str, tuple[type, ...]] = {
-    "rule": (s.Rule,),
+    "rule": (s.Rule, s.MentionRule, s.RelationRule),
     "template": (s.Template,),
     "from": (s.Template,),
     "words": (s.Words,),
     "in": (s.Words,),
     "has": (s.Words,),
-    "disable": (s.Rule, s.Template, s.Test, s.Words),
+    "trim": (s.Words,),
+    "path": (s.NamedPath,),
+    "disable": get_args(s.Definition),
 }
 _CHOICES = {
     "then": get_args(s.Verdict),
     "example": get_args(s.Expectation),
     "as": ("arg1", "arg2"),
     "each": ("relation",),
+    "set": SETTABLE,
 }
 
 
@@ -78,6 +88,13 @@ class Assistant:
 
     def _suggest(self, before: Sequence[Word]) -> list[Suggestion]:
         last = str(before[-1]) if before else ""
+        statement = [word for word in last_statement(before) if word != "pinned"]
+        opener = str(statement[0]) if statement else ""
+        if opener in STAGES and "then" in statement and last in ("then", ",", "and"):
+            verbs = _ACTIONS if opener == "mention" else ["add"]
+            return [Suggestion(verb, "keyword", doc=_ACTIONS[verb]) for verb in verbs]
+        if last in SETTABLE and before[-2:-1] == ["set"]:
+            return [Suggestion(quote(v), "value") for v in ATTRIBUTES[f"mention.{last}"].values]
         if last in _CHOICES:
             return [Suggestion(w, "keyword", doc=_VERDICTS.get(w, "")) for w in _CHOICES[last]]
         if last in _REFERS:
@@ -90,16 +107,25 @@ class Assistant:
         )
         accepted = expected_after(before)
         words = {spellings().get(kind, "") for kind in accepted}
-        words.update(OPENERS if "$END" in accepted else ())
+        words.update((*OPENERS, *STAGES, "path", "threshold") if "$END" in accepted else ())
         keywords = [Suggestion(word, "keyword") for word in sorted(words) if word.isidentifier()]
         if "NAME" not in accepted or last == "test":
             return keywords
+        if "SOFT_WITHOUT" in accepted:
+            moves = [Suggestion(name, "keyword", doc=doc) for name, doc in MOVES.items()]
+            named = (
+                self._defined((s.Words,))
+                if last == "find"
+                else moves + self._defined((s.NamedPath,))
+            )
+            return named + keywords
+        subjects = _subjects(statement)
         if compared:
-            return values + _attributes([compared.type])
+            return values + _attributes([compared.type], subjects)
         if "STRING" not in accepted:
             everything = [Suggestion(s.ANY, "keyword")] * (last == "with")
-            return everything + self._defined((s.Test,)) + _attributes([Type.BOOLEAN])
-        return self._defined((s.Test,)) + _attributes(Type) + keywords
+            return everything + self._defined((s.Test,)) + _attributes([Type.BOOLEAN], subjects)
+        return self._defined((s.Test,)) + _attributes(Type, subjects) + keywords
 
     def _defined(self, kinds: tuple[type, ...]) -> list[Suggestion]:
         return [
@@ -111,7 +137,14 @@ class Assistant:
     def _labels(self) -> list[str]:
         conditions = filter(None, map(s.condition_of, self.stack.statements()))
         nodes = (node for condition in conditions for node, _ in s.walk(condition))
-        return sorted({*self.labels, *(n.label for n in nodes if isinstance(n, s.RelationIs))})
+        added = (
+            rule.label
+            for rule in self.stack.defined(s.RelationRule).values()
+            if s.LEMMA not in rule.label
+        )
+        return sorted(
+            {*self.labels, *added, *(n.label for n in nodes if isinstance(n, s.RelationIs))}
+        )
 
     def word_at(self, offset: int) -> tuple[str, Word] | None:
         """The name or string at an offset, or ending there, with the token before it."""
@@ -127,9 +160,10 @@ class Assistant:
         if word is None:
             return None
         for statement in self.file.statements:
-            if statement.place == word.place and not isinstance(statement, s.Disable):
+            if statement.place == word.place and not isinstance(statement, s.Disable | s.Threshold):
                 return statement
-        found = (self.stack.latest.get((kind, word)) for kind in _REFERS.get(before, (s.Test,)))
+        kinds = _REFERS.get(before, (s.Test, s.NamedPath, s.Words))
+        found = (self.stack.latest.get((kind, word)) for kind in kinds)
         return next((entry[0] for entry in found if entry), None)
 
     def hover(self, offset: int) -> str | None:
@@ -144,7 +178,9 @@ class Assistant:
         if attribute := ATTRIBUTES.get(word):
             late = "\n\nKnown only after the first pass." * attribute.after_first_pass
             return f"`{word}`: {attribute.type.value}\n\n{describe(attribute)}{late}"
-        return _VERDICTS.get(word) if before == "then" else None
+        if before in ("then", ",") and word in _VERDICTS | _ACTIONS:
+            return (_VERDICTS | _ACTIONS)[word]
+        return MOVES.get(word)
 
     def _comment(self, definition: s.Definition) -> str:
         """The lines of comment directly above a definition, fenced so that they stay text."""
@@ -173,12 +209,21 @@ class Assistant:
         return text
 
 
-def _attributes(types: Iterable[Type]) -> list[Suggestion]:
+def _subjects(statement: Sequence[Word]) -> tuple[str, ...]:
+    """What a condition can be about, after the start of a statement."""
+    if statement[:1] == ["mention"] and "when" in statement:
+        return ("mention",)
+    if statement and statement[0] in (*STAGES, "path"):
+        return ("mention", "token")
+    return ("pair", "mention", "token") if statement[:1] == ["test"] else ("pair",)
+
+
+def _attributes(types: Iterable[Type], subjects: Sequence[str]) -> list[Suggestion]:
     wanted = set(types)
     return [
         Suggestion(attribute.name, "attribute", attribute.type.value, describe(attribute))
         for attribute in ATTRIBUTES.values()
-        if attribute.type in wanted
+        if attribute.type in wanted and attribute.subject in subjects
     ]
 
 

@@ -14,6 +14,7 @@ def _any(words: str) -> str:
 
 
 _CLAUSES = "import disable pinned heuristic from when then weight evidence of digest example"
+_CLAUSES += " find unless without threshold"
 _DEFINES = _any("rule template test words")
 _KEYWORD = ("Keyword", "keyword.control")
 _SPACE = ("Text.Whitespace", None)
@@ -24,19 +25,25 @@ PATTERNS: list[tuple[str, list[tuple[str, str | None]]]] = [
         r'("(?:\\.|[^"\\\n])*"?|[“”„](?:\\.|[^"“”\\\n])*["“”]?)',
         [("String.Double", "string.quoted.double")],
     ),
+    (r"(?<![\w.])(mention|relation)(?=[ \t]+rule(?![\w.]))", [_KEYWORD]),
+    (rf"(?<![\w.])(path)(?=[ \t]+{_NAME}[ \t]*=)", [_KEYWORD]),
+    (r"(?:(?<=then )|(?<=, ))(drop|add|trim|set)(?![\w.])", [_KEYWORD]),
     (
-        rf"{_DEFINES}([ \t]+)({_NAME})",
+        rf"{_DEFINES}([ \t]+)({_NAME}(?:\.\w+)*)",
         [_KEYWORD, _SPACE, ("Name.Function", "entity.name.function")],
     ),
     (r"(?<![\w.])(for[ \t]+each[ \t]+relation)(?![\w.])", [_KEYWORD]),
     (_DEFINES, [_KEYWORD]),
     (_any(f"{_CLAUSES} known_gap refine with any for each"), [_KEYWORD]),
-    (_any("and or not in has matches is as"), [("Operator.Word", "keyword.operator.word")]),
+    (
+        _any("and or not in has contains alias_of matches is as"),
+        [("Operator.Word", "keyword.operator.word")],
+    ),
     (
         _any("more_likely less_likely always never fires silent links apart arg1 arg2 true false"),
         [("Keyword.Constant", "constant.language")],
     ),
-    (_any("antecedent anaphor relation"), [("Name.Builtin", "variable.language")]),
+    (_any("antecedent anaphor relation mention"), [("Name.Builtin", "variable.language")]),
     (
         rf"({_NAME})((?:\.\w+)+)",
         [("Name.Builtin", "variable.language"), ("Name.Attribute", "variable.other.property")],
@@ -46,7 +53,7 @@ PATTERNS: list[tuple[str, list[tuple[str, str | None]]]] = [
         r"([-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)",
         [("Number", "constant.numeric")],
     ),
-    (r"([=!<>]=|[<>=])", [("Operator", "keyword.operator")]),
+    (r"([=!<>+]=|[<>=?*+])", [("Operator", "keyword.operator")]),
     (r"([:,()\[\]])", [("Punctuation", "punctuation.separator")]),
     (r"(\s+)", [_SPACE]),
 ]

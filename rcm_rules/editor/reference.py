@@ -17,7 +17,8 @@ _OPENING = """\
 What a [rule](language.md) can test. This page is generated from the registry that the checker and
 the compiler use: `python -m rcm_rules.editor.reference` rewrites it.
 
-- `MENTION` is `antecedent`, `anaphor`, `antecedent.partner` or `anaphor.partner`.
+- `MENTION` is `antecedent`, `anaphor`, `antecedent.partner` or `anaphor.partner`. In a
+  [mention rule](mentions.md) or a pattern it is `mention`.
 - `SIDE` is `antecedent` or `anaphor`.
 - A partner is the other argument of a relation that the mention stands in.
 - † marks what exists only after the first pass, so that a `heuristic rule` cannot use it. That is
@@ -37,7 +38,7 @@ def describe(attribute: Attribute) -> str:
 
 def attribute_page() -> str:
     groups: dict[str, dict[str, Attribute]] = {}
-    for attribute in ATTRIBUTES.values():
+    for attribute in (a for a in ATTRIBUTES.values() if a.subject != "mention"):
         groups.setdefault(attribute.group, {}).setdefault(_pattern(attribute), attribute)
     lines = [_OPENING.rstrip()]
     for group, attributes in groups.items():

@@ -10,7 +10,8 @@ import numpy as np
 from rcm_rules.core.columns import distinct
 from rcm_rules.core.document import Chains, Document, Record, Relation
 from rcm_rules.core.odds import CERTAIN, IMPOSSIBLE
-from rcm_rules.core.zeros import ZERO, zero_mentions
+from rcm_rules.core.resources import RULES
+from rcm_rules.core.zeros import ZERO
 from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import load
 from rcm_rules.dsl.ruleset import RuleSet
@@ -25,6 +26,8 @@ from rcm_rules.engine.rescoring.rescorer import rescored
 from rcm_rules.engine.results import records
 from rcm_rules.engine.search.linking import Linker, Links
 from rcm_rules.engine.search.verdicts import winners
+from rcm_rules.engine.stages.known_names import with_known_ids, with_known_names
+from rcm_rules.engine.stages.staging import mention_table
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.firings import fire
 from rcm_rules.formats.prose import Prose, prose_of
@@ -74,16 +77,27 @@ class Engine:
         weighed = alternatives(outcome, self.ruleset, given, self.model.calibration)
         for record, its in zip(made, weighed, strict=True):
             record.chains.alternatives = its
+            if self.known:
+                with_known_ids(record, self.known)
         return made
 
     @property
     def all_layers(self) -> list[Sequence[Source]]:
-        return [self.model.rule_files, *self.layers]
+        return [
+            self.model.rule_files,
+            *([[RULES / "known.rcm"]] if self.known else []),
+            *self.layers,
+        ]
 
     @cached_property
     def linker(self) -> Linker:
         model = self.model
         return Linker(model.search, model.threshold, model.cautious, "rules" not in model.parts)
+
+    def before_pairs(self) -> "Engine":
+        """With only the rules that `score` applies, whose work then outlives other edits."""
+        ruleset = self.ruleset.needed_by(self.ruleset.stage_rules)
+        return Engine(self.model, (), self.options, self.known, ruleset)
 
     def under(self, sources: Sequence[Source]) -> "Engine":
         """The same engine with one more layer of rules."""
@@ -91,25 +105,35 @@ class Engine:
 
     def candidates(self, prepared: Sequence[Document]) -> PairTable:
         """The pair table of analysed documents."""
-        documents = [
-            replace(d, mentions=[*(d.mentions or ()), *self.model.tagger.modifiers(d)])
-            if d.relations is None and self.model.tagger
-            else d
-            for d in prepared
-        ]
-        if self.model.language.omits_subjects:
-            documents = [
-                replace(d, mentions=[*(d.mentions or ()), *zero_mentions(d)]) for d in documents
-            ]
-        language = self.model.language
-        mentions = MentionTable.of(documents, language)
+        mentions, language = mention_table(prepared, self.model, self.compiler), self.model.language
         return PairTable.of(mentions, candidates(mentions, self.model.recipe.window, language))
 
     def score(
         self, documents: Sequence[Document], given: Sequence[Chains] = (), fold: int | None = None
     ) -> ScoredPairs:
         """A document that the model was trained on is scored by the `fold` that held it out."""
-        pairs = self.candidates(prepare(documents, self.model, self.options))
+        return self.score_prepared(documents, self.prepare(documents), given, fold)
+
+    def prepare(self, documents: Sequence[Document]) -> list[Document]:
+        """The analysis, which no rule and no list affects."""
+        return prepare(documents, self.model, self.options)
+
+    def with_known(
+        self, documents: Sequence[Document], prepared: Sequence[Document]
+    ) -> Sequence[Document]:
+        if not self.known:
+            return prepared
+        each = zip(documents, prepared, strict=True)
+        return [with_known_names(*both, self.known, self.model.language) for both in each]
+
+    def score_prepared(
+        self,
+        documents: Sequence[Document],
+        prepared: Sequence[Document],
+        given: Sequence[Chains],
+        fold: int | None,
+    ) -> ScoredPairs:
+        pairs = self.candidates(self.with_known(documents, prepared))
         if self.options.first_pass == "model":
             return ScoredPairs(pairs, self._without(fold).first_pass.score(pairs), None, fold)
         chains = GivenChains(pairs.mentions, given)
@@ -180,13 +204,17 @@ class Engine:
         rename = (self.options.mapping or model.label_mapping).apply
         relations = [[rename(relation) for relation in d.relations or ()] for d in documents]
         untagged = [i for i, document in enumerate(documents) if document.relations is None]
+        linked = coreferent(pairs) if untagged else []
+        for i in untagged:
+            relations[i] = [
+                r for r in pairs.mentions.tagged[i] if (r.arg1, r.arg2) not in linked[i]
+            ]
         if untagged and model.tagger:
-            linked = coreferent(pairs)
             tagged = model.tagger.tag(
                 [documents[i] for i in untagged], [linked[i] for i in untagged]
             )
             for i, found in zip(untagged, tagged, strict=True):
-                relations[i] = found
+                relations[i] += found
         return relations
 
 

@@ -12,7 +12,7 @@ from rcm_rules.analysis.protocols import MentionFinder
 from rcm_rules.core.document import Document
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.storage import load_part, save_part
-from rcm_rules.dsl.loading import shipped
+from rcm_rules.dsl.loading import shipped, stock_patterns
 from rcm_rules.engine.first_pass.models import FirstPass, load_first_pass
 from rcm_rules.engine.recipe import Recipe, load_recipe, setting_faults
 from rcm_rules.engine.rescoring.rescorer import Rescorer, RuleWeights
@@ -70,7 +70,7 @@ class Model:
             return shipped(self.lang)
         if not (folder := self.folder / "rules").is_dir():
             raise RcmError(Diagnostic("this folder of the model is missing", str(folder)))
-        return sorted(folder.glob("*.rcm"))
+        return [*stock_patterns(self.lang), *sorted(folder.glob("*.rcm"))]
 
     @property
     def label_mapping(self) -> LabelMapping:
@@ -98,7 +98,7 @@ class Model:
     @cached_property
     def tagger(self) -> RelationTagger | None:
         if "tagger" not in self.parts:
-            return self.language.tagger(self.recipe.relation_tagger)
+            return self.language.neighbours() if self.recipe.relation_tagger == "knn" else None
         from rcm_rules.relations.knn import NearestNeighbourTagger
 
         return NearestNeighbourTagger.load(self.folder)

@@ -5,18 +5,32 @@ so a further rule costs only a few operations on bytes.
 """
 
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES
+from rcm_rules.attributes.membership import ENTITIES, any_mention
 from rcm_rules.core.columns import run_starts
 from rcm_rules.dsl.ruleset import RuleSet
-from rcm_rules.dsl.syntax import And, Condition, Has, In, Name, Not, Or, WordList
-from rcm_rules.firing.leaves import Leaf, equated, evaluate, names_in
+from rcm_rules.dsl.syntax import (
+    AliasOf,
+    And,
+    Condition,
+    Has,
+    In,
+    Name,
+    Node,
+    Not,
+    Or,
+    TokenTest,
+    WordList,
+)
+from rcm_rules.firing.leaves import Leaf, alias_keys, column_of, equated, evaluate, names_in
 from rcm_rules.tables.mentions import MentionTable
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.tables.relations import Join
+from rcm_rules.tables.tokens import TokenTable, or_nothing
 
 View = PairTable | Join
 
@@ -62,6 +76,9 @@ class Operation:
                 found = self.mentions(view.mentions).take(view.owners(self.owner))
             elif isinstance(view, Join) and not self.joins:
                 found = self.holds(view.pairs).take(view.pair)
+            elif isinstance(view, PairTable) and (entity := _entity_of(self.leaf)):
+                own = evaluate(self.leaf, lambda _: view.mentions["pieces"], view.mentions)
+                found = any_mention(view, entity, own)
             else:
                 found = np.broadcast_to(evaluate(self.leaf, view.column, view.mentions), len(view))
             view.memo[self] = np.packbits(found)
@@ -69,14 +86,28 @@ class Operation:
         return bits
 
     def mentions(self, table: MentionTable) -> np.ndarray:
-        """For an operation with one owner, the mentions for which it holds."""
+        """For an operation with one owner or none, the mentions for which it holds."""
         if self not in table.memo:
             table.memo[self] = (
-                evaluate(self.leaf, lambda name: table.derive(ATTRIBUTES[name].compute), table)
+                _spread(evaluate(self.leaf, partial(column_of, table), table), len(table))
                 if self.leaf is not None
                 else self._combine([operand.mentions(table) for operand in self.operands])
             )
         column: np.ndarray = table.memo[self]
+        return column
+
+    def words(self, table: TokenTable) -> np.ndarray:
+        """The words for which it holds. A test of `mention` fails on one that heads none."""
+        if (column := table.memo.get(self)) is None:
+            if self.leaf is None:
+                column = self._combine([operand.words(table) for operand in self.operands])
+            else:
+                column = (
+                    evaluate(self.leaf, table.column, table.mentions)
+                    if self.owners != {"mention"}
+                    else or_nothing(self.mentions(table.mentions), table.headed)
+                )
+            column = table.memo[self] = _spread(column, len(table))
         return column
 
     def eligible(self, table: MentionTable, side: str) -> np.ndarray:
@@ -90,6 +121,9 @@ class Operation:
         columns = [
             np.concatenate([table.derive(ATTRIBUTES[name].compute) for name in names])
             for names in equal
+        ]
+        columns += [
+            alias_keys(t.leaf, table) for t in self.conjuncts if isinstance(t.leaf, AliasOf)
         ]
         rows = np.column_stack([np.zeros(2 * len(table), int), *columns])
         return np.unique(rows, axis=0, return_inverse=True)[1].reshape(2, -1)
@@ -106,6 +140,14 @@ class Compiler:
     def __init__(self, ruleset: RuleSet | None = None) -> None:
         self.ruleset = ruleset or RuleSet()
         self._compiled: dict[Condition, Operation] = {}
+        self._steps: dict[int, tuple[Node, Operation]] = {}
+
+    def of_step(self, step: TokenTest | WordList) -> Operation:
+        """By identity, since a pattern asks often and a condition is slow to hash."""
+        if id(step) not in self._steps:
+            test = step.condition if isinstance(step, TokenTest) else In(Name("token.text"), step)
+            self._steps[id(step)] = step, self(test)
+        return self._steps[id(step)][1]
 
     def __call__(self, condition: Condition) -> Operation:
         if (operation := self._compiled.get(condition)) is None:
@@ -117,7 +159,13 @@ class Compiler:
             case Name(name) if name in self.ruleset.tests:
                 return self(self.ruleset.tests[name])
             case In(_, Name(name)) | Has(_, Name(name)):
-                return self(replace(condition, words=WordList(self.ruleset.words[name])))
+                return self(replace(condition, words=self.ruleset.words[name]))
+            case AliasOf(left, right, Name(name)):
+                # The two lookups tell `always` which mentions are worth pairing.
+                table = self.ruleset.words[name]
+                return self(
+                    And((In(left, table), In(right, table), replace(condition, words=table)))
+                )
             case Not(operand):
                 return _node("not", [self(operand)])
             case Or(operands):
@@ -131,6 +179,14 @@ class Compiler:
         return Operation(
             "leaf", (), condition, owners, joins, any(a.among_candidates for a in read)
         )
+
+
+def _spread(column: np.ndarray, size: int) -> np.ndarray:
+    return column if column.ndim else np.full(size, column)
+
+
+def _entity_of(leaf: Leaf) -> str | None:
+    return leaf.mention.name if isinstance(leaf, Has) and leaf.mention.name in ENTITIES else None
 
 
 def _node(kind: str, operands: list[Operation]) -> Operation:

@@ -1,14 +1,14 @@
 """The relation tagger of Ji, Westbrook and Grishman (2005, section 5.1), for any language."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from rcm_rules.core.document import Document, Mention, Relation
+from rcm_rules.core.document import Document, Relation
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.storage import load_part, save_part
 from rcm_rules.relations.examples import WIDTH, RelationExample, examples, feature_matrix
@@ -23,7 +23,6 @@ DOUBT = 0.03  # a standing vote for "no relation", which far neighbours cannot o
 _BATCH = 2048
 
 Coreferent = Sequence[Set[tuple[str, str]]]
-ModifierFinder = Callable[[Document], list[Mention]]
 
 
 class Class(NamedTuple):
@@ -41,7 +40,6 @@ class NearestNeighbourTagger:
     outcome: np.ndarray
     holds: np.ndarray  # outcome by class: the pair stands in this relation
     judged: np.ndarray  # outcome by class: the annotators looked for this relation
-    find_modifiers: ModifierFinder | None = field(default=None, repr=False)
 
     @classmethod
     def train(
@@ -87,7 +85,7 @@ class NearestNeighbourTagger:
         save_part(folder, PART, {"classes": self.classes}, arrays)
 
     @classmethod
-    def load(cls, folder: Path, find_modifiers: ModifierFinder | None = None) -> Self:
+    def load(cls, folder: Path) -> Self:
         settings, arrays = load_part(folder, PART)
         try:
             classes = [Class(*fields) for fields in settings["classes"]]
@@ -97,11 +95,7 @@ class NearestNeighbourTagger:
             place = str(folder / f"{PART}.json")
             fault = Diagnostic("this is not a relation tagger", place, 1, hint="train it again")
             raise RcmError(fault) from None
-        return cls(classes, features, arrays["outcome"], *tables, find_modifiers)
-
-    def modifiers(self, document: Document) -> list[Mention]:
-        """Empty unless a language supplies them: a corpus relates only its own mentions."""
-        return self.find_modifiers(document) if self.find_modifiers else []
+        return cls(classes, features, arrays["outcome"], *tables)
 
     def tag(self, documents: Sequence[Document], coreferent: Coreferent) -> list[list[Relation]]:
         relations: list[list[Relation]] = [[] for _ in documents]

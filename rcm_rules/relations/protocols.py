@@ -3,16 +3,10 @@
 from collections.abc import Sequence, Set
 from typing import Protocol
 
-from rcm_rules.core.document import Document, Mention, Relation
+from rcm_rules.core.document import Document, Relation
 
 
 class RelationTagger(Protocol):
-    def modifiers(self, document: Document) -> list[Mention]:
-        """Possible arguments that are not yet mentions, each with `stands_for` and a new id.
-
-        The engine adds them to the document before it calls `tag`.
-        """
-
     def tag(
         self, documents: Sequence[Document], coreferent: Sequence[Set[tuple[str, str]]]
     ) -> list[list[Relation]]:

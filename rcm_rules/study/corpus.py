@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ from rcm_rules.study.cache import Cache
 from rcm_rules.study.keys import Key
 from rcm_rules.workers import tasks
 from rcm_rules.workers.jobs import Job
+from rcm_rules.workers.setup import Setup
 from rcm_rules.workers.spreading import Plan, spread_jobs
 
 T = TypeVar("T")
@@ -88,7 +89,7 @@ def gather(
     scheduler: str | None = None,
 ) -> list[Batch]:
     """Score a corpus. A document that the model was trained on is scored by a fold without it."""
-    shards, bare = _shards(records, engine, responses), _bare(engine)
+    shards, bare = _shards(records, engine, responses), engine.before_pairs()
     asked = [Job(tasks.score, shard) for shard, _ in shards]
     answers = _answers(asked, bare, progress, cache, jobs, scheduler)
     gathered = []
@@ -141,9 +142,10 @@ def _batch(scored: ScoredPairs, keys: list[Record], engine: Engine) -> Batch:
     return Batch(scored, Key.of(scored.pairs.mentions, keys, same_mentions))
 
 
-def _bare(engine: Engine) -> Engine:
-    """Without rules, so that a scored shard outlives an edit."""
-    return Engine(engine.model, (), engine.options, ruleset=RuleSet())
+def _keeping_analyses(asked: list[Job], engine: Engine, cache: Cache) -> list[Job]:
+    digest = Setup.of(Engine(engine.model, (), engine.options, ruleset=RuleSet())).digest()
+    kept = cache.store, digest
+    return [job._replace(shard=replace(job.shard, analyses=kept)) for job in asked]
 
 
 def _shards(
@@ -172,7 +174,9 @@ def _answers(
 ) -> Iterator[Any]:
     plan = Plan(min(jobs, len(asked) or 1), scheduler, cache.store if cache else None)
     done, total = 0, sum(len(job.shard.documents) for job in asked)
-    with closing(spread_jobs(asked, engine, _bare(engine), plan)) as answers:
+    if cache and scheduler is None:  # a cluster's workers do not have this disk
+        asked = _keeping_analyses(asked, engine, cache)
+    with closing(spread_jobs(asked, engine, engine.before_pairs(), plan)) as answers:
         for shard, value in answers:
             progress("analysing", done := done + len(shard.documents), total)
             yield value

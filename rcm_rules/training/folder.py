@@ -5,6 +5,7 @@ import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -12,11 +13,12 @@ from rcm_rules.core import files
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.resources import RULES
 from rcm_rules.core.storage import load_part, save_part
-from rcm_rules.dsl.loading import lay, shipped
+from rcm_rules.dsl.loading import is_stock, lay, shipped, stock_patterns
 from rcm_rules.dsl.merging import merge
 from rcm_rules.dsl.parser import parse
 from rcm_rules.dsl.printing import show
-from rcm_rules.dsl.syntax import Import, Rule
+from rcm_rules.dsl.syntax import Import, Rule, Words
+from rcm_rules.dsl.word_files import as_table
 from rcm_rules.engine.recipe import Recipe
 from rcm_rules.training.tuning import DISABLING
 
@@ -43,8 +45,15 @@ def model_folder(path: Path) -> Iterator[Path]:
         if path.exists():
             _keep_changes(path, draft, fresh)
         save_part(draft, _MANIFEST, {"digests": fresh})
-    for fault in lay([sorted(path.glob("rules/*.rcm"))]).faults:
+    for fault in lay([_rule_files(path)]).faults:
         warnings.warn(f"mend this before you use the model: {fault}", stacklevel=3)
+
+
+def _rule_files(model: Path) -> list[Path]:
+    return [
+        *stock_patterns(load_part(model, "model")[0]["lang"]),
+        *sorted(model.glob("rules/*.rcm")),
+    ]
 
 
 def _keep_changes(folder: Path, draft: Path, fresh: dict[str, str]) -> None:
@@ -52,7 +61,9 @@ def _keep_changes(folder: Path, draft: Path, fresh: dict[str, str]) -> None:
     manifest = f"{_MANIFEST}.json"
     written = load_part(folder, _MANIFEST)[0]["digests"] if (folder / manifest).exists() else {}
     # Weights and settings are replaced, whatever was done to them.
-    replaced = {name for name in [*written, *fresh, manifest] if not name.endswith(".rcm")}
+    replaced = {
+        name for name in [*written, *fresh, manifest] if not name.endswith((".rcm", ".tsv"))
+    }
     rule_files = {_name(file, folder): file for file in folder.glob("rules/*.rcm") if file.exists()}
     for name, file in sorted(rule_files.items(), key=lambda item: item[0] == f"rules/{MINED}"):
         origin = written.get(name)
@@ -96,7 +107,7 @@ def _mine_into(edited: Path, new: Path) -> bool:
     """As `rcm mine` does. False if the edited file has faults."""
     fresh = parse(files.read_text(new), new)
     mined = [rule for rule in fresh.statements if isinstance(rule, Rule)]
-    own = sorted(set(edited.parent.glob("*.rcm")) - {edited})
+    own = [path for path in _rule_files(edited.parents[1]) if path != edited]
     beneath = [sorted(set(new.parent.glob("*.rcm")) - {new})]
     try:
         text = DISABLING.sub("", files.read_text(edited)) + "".join(DISABLING.findall(fresh.text))
@@ -123,22 +134,34 @@ def _digest(path: Path) -> str:
 def general_rules(lang: str, recipe: Recipe) -> list[Path]:
     """The shipped rules that suit any first pass, or those of the paper alone."""
     if recipe.rules == "paper":
-        return [RULES / "paper" / "paper.rcm"]
+        return [*stock_patterns(lang), RULES / "paper" / "paper.rcm"]
     return [path for path in shipped(lang) if path.name not in _FOR_THE_EMBEDDED]
 
 
 def copy_rules(folder: Path, base: Sequence[Path], own: Sequence[Path]) -> None:
-    """The `base` rules, then the user's, with their imports."""
+    """The `base` rules, then the user's, with their imports and their word lists."""
     stack = lay([base, own])
     if stack.faults:
         raise RcmError(*stack.faults)
-    for number, file in enumerate(stack.files, 1):
-        text = file.text
+    for number, file in enumerate((f for f in stack.files if not is_stock(f.path)), 1):
+        text, stem = file.text, Path(_unnumbered(Path(file.path))).stem
         for statement, (start, end) in reversed(
             list(zip(file.statements, file.spans, strict=True))
         ):
             if isinstance(statement, Import):  # the imported file is copied too, before this one
                 text = f"{text[:start]}# {show(statement)}\n{text[end:]}"
-        name = f"{number:02}-{Path(_unnumbered(Path(file.path))).stem}.rcm"
+            elif isinstance(statement, Words) and statement.source is not None:
+                listed = _copy_words(statement, folder / "rules")
+                text = text[:start] + show(replace(statement, source=listed)) + text[end:]
+        name = f"{number:02}-{stem}.rcm"
         with files.writing(folder / "rules" / name) as stream:
             stream.write(text)
+
+
+def _copy_words(words: Words, folder: Path) -> str:
+    """Its name holds a digest, so that no later training replaces a list that a kept rule reads."""
+    table = as_table(words.words)
+    name = f"words/{words.name}-{sha256(table.encode()).hexdigest()[:8]}.tsv"
+    with files.writing(folder / name) as stream:
+        stream.write(table)
+    return name

@@ -1,31 +1,33 @@
 """Explanations, read from the very firings, scores and links that resolved a document."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from rcm_rules.core.columns import pack
-from rcm_rules.core.document import Chains, Document
+from rcm_rules.core.document import Chains, Document, Mention
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.odds import probability
-from rcm_rules.dsl.syntax import Rule
+from rcm_rules.dsl.syntax import Rule, StageRule
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.search.verdicts import Ruling
 from rcm_rules.formats.prose import prose_of
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.workbench.explanation import Explanation, Fate, Firing, Miss, Pair, Phrase
+from rcm_rules.workbench.stages import StageExplainer
 from rcm_rules.workbench.tracing import trace
 
 _DIGITS = 3
 _CONTEXT = 40  # characters on either side
 
 
-def rules_named(engine: Engine, names: Sequence[str]) -> list[Rule]:
+def rules_named(engine: Engine, names: Sequence[str]) -> list[Rule | StageRule]:
     """The rules of these names. A template stands for a rule with its condition."""
     ruleset = engine.ruleset
-    known = {name: Rule(name, t.when, t.verdict) for name, t in ruleset.templates.items()}
+    known: dict[str, Rule | StageRule] = {rule.name: rule for rule in ruleset.stage_rules}
+    known |= {name: Rule(name, t.when, t.verdict) for name, t in ruleset.templates.items()}
     known |= ruleset.rules
     for name in names:
         if name not in known and name in ruleset.disabled:
@@ -39,25 +41,55 @@ def rules_named(engine: Engine, names: Sequence[str]) -> list[Rule]:
 class Explainer:
     """For the outcome of one document. Mentions are rows of its mention table."""
 
-    def __init__(self, engine: Engine, document: Document, given: Sequence[Chains] = ()) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        document: Document,
+        given: Sequence[Chains] = (),
+        amend: Callable[[Document], Document] = lambda analysed: analysed,
+    ) -> None:
+        """`amend` may change the document's analysis."""
         self.prose = prose = prose_of(document)  # phrases count the original, and `result` this
         document, given = prose.document(document), list(map(prose.chains, given))
-        outcome = engine.run([document], given)
+        prepared = amend(engine.prepare([document])[0])
+        outcome = engine.decide(
+            engine.add_relations(engine.score_prepared([document], [prepared], given, None))
+        )
+        self.stages = StageExplainer(
+            engine, engine.with_known([document], [prepared])[0], outcome.pairs
+        )
         [result] = engine.records(outcome, [document], given)
         self.engine, self.outcome, self.result = engine, outcome, result
         self.pairs, self.links = outcome.pairs, outcome.links
-        self.phrases = [
-            Phrase(
-                m.id,
-                *prose.original(m.start, m.end),
-                prose.spelled(prose.text[m.start : m.end]),
-                m.kind or "",
-            )
-            for m in self.pairs.mentions.mentions
-        ]
+        self.phrases = list(map(self.phrase, self.pairs.mentions.mentions))
+
+    def phrase(self, m: Mention) -> Phrase:
+        words = self.prose.spelled(self.prose.text[m.start : m.end])
+        return Phrase(m.id, *self.prose.original(m.start, m.end), words, m.kind or "")
+
+    def absent(self, mention: Mention, asked: Sequence[StageRule] = ()) -> Explanation:
+        """Of a mention that a rule dropped, or of words that none added."""
+        phrase, notes = self.phrase(mention), self.stages.notes(mention, asked)
+        threshold = _score(self.engine.model.threshold)
+        return Explanation(
+            self.result.document.id,
+            phrase,
+            self._context(phrase),
+            None,
+            None,
+            (),
+            threshold,
+            0,
+            (),
+            notes,
+        )
 
     def mention(
-        self, anaphor: int, antecedents: Sequence[int], asked: Sequence[Rule] = ()
+        self,
+        anaphor: int,
+        antecedents: Sequence[int],
+        asked: Sequence[Rule] = (),
+        staged: Sequence[StageRule] = (),
     ) -> Explanation:
         entity = np.flatnonzero(self.links.entity == self.links.entity[anaphor]).tolist()
         members = tuple(self.phrases[row] for row in entity)
@@ -73,6 +105,7 @@ class Explainer:
             _score(self.engine.model.threshold),
             int(self.pairs.edges[anaphor + 1] - self.pairs.edges[anaphor]),
             tuple(self.pair(anaphor, antecedent, asked) for antecedent in antecedents),
+            self.stages.notes(self.pairs.mentions.mentions[anaphor], staged),
         )
 
     def best(self, anaphor: int, top: int | None, asked: Sequence[Rule] = ()) -> list[int]:

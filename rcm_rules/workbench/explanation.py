@@ -45,6 +45,16 @@ class Miss:
 
 
 @dataclass(frozen=True)
+class StageNote:
+    """What a mention rule or a relation rule did to a mention, or why it did nothing."""
+
+    rule: str
+    fired: bool
+    reason: str
+    values: Values
+
+
+@dataclass(frozen=True)
 class Pair:
     antecedent: Phrase
     candidate: bool  # if not, nothing scored it
@@ -73,6 +83,7 @@ class Explanation:
     threshold: float
     candidates: int  # how many it had, of which `pairs` may show only some
     pairs: tuple[Pair, ...]
+    notes: tuple[StageNote, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `rcm explain --json` writes as a line."""

@@ -1,11 +1,13 @@
 """From what a person asks about, by id, words or offsets, to the pairs that answer it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rcm_rules.core.document import Mention, Span
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
+from rcm_rules.dsl.syntax import Rule
 from rcm_rules.workbench.explainer import Explainer, rules_named
 from rcm_rules.workbench.explanation import Explanation, Phrase
 
@@ -30,20 +32,55 @@ class Question:
             raise RcmError(f"the number of candidates to show is at least 1, not {self.top}")
 
     def answer(self, explainer: Explainer) -> list[Explanation]:
-        asked = rules_named(explainer.engine, self.rules)
-        if self.mention is None:
-            rows: Sequence[int] = range(len(explainer.phrases))
-        else:
-            rows = select(explainer, self.mention)
+        named = rules_named(explainer.engine, self.rules)
+        asked = [rule for rule in named if isinstance(rule, Rule)]
+        staged = [rule for rule in named if not isinstance(rule, Rule)]
+        absent = [
+            explainer.absent(m, staged) for m in _absent(explainer, self.mention, bool(staged))
+        ]
+        try:
+            every = range(len(explainer.phrases))
+            rows = every if self.mention is None else select(explainer, self.mention)
+        except NoSuchMention:
+            if not absent:
+                raise
+            return absent
         if self.antecedent is None:
             shown = {row: explainer.best(row, self.top, asked) for row in rows}
         else:
             shown = _pairs(rows, select(explainer, self.antecedent), self.top)
-        return [
-            explainer.mention(row, antecedents, asked)
-            for row, antecedents in shown.items()
-            if antecedents or self.mention is not None
-        ]
+        found = [explainer.mention(row, others, asked, staged) for row, others in shown.items()]
+        found += [each for each in absent if each.mention.id and self.antecedent is None]
+        if self.mention is None and staged and not asked:  # only where those rules fired
+            found = [e for e in found if any(n.fired and n.rule in self.rules for n in e.notes)]
+        elif self.mention is None:
+            found = [each for each in found if each.pairs or each.notes]
+        return sorted(found, key=lambda each: (each.mention.start, -each.mention.end))
+
+
+def _absent(explainer: Explainer, selector: Selector | None, any_words: bool) -> list[Mention]:
+    """The dropped mentions that are asked about; failing those, the bare words."""
+    dropped, text = explainer.stages.dropped, explainer.result.document.text
+    if selector is None:
+        return dropped
+    words = _spelt(selector)
+    rows = _matching(list(map(explainer.phrase, dropped)), dropped, text, words)
+    if not rows and any_words and words and words in text:
+        return [Mention("", text.index(words), text.index(words) + len(words))]
+    return [dropped[row] for row in rows]
+
+
+def _spelt(selector: Selector) -> str:
+    if isinstance(selector, Mention):
+        return selector.id
+    return selector if isinstance(selector, str) else "-".join(map(str, selector))
+
+
+def _nth(selector: str, matching: Callable[[str], list[int]]) -> list[int]:
+    rows = matching(selector)
+    if not rows and (nth := re.fullmatch(r"(.+)#([1-9][0-9]{0,8})", selector, re.DOTALL)):
+        rows = matching(nth[1])[int(nth[2]) - 1 :][:1]
+    return rows
 
 
 def _pairs(anaphors: Sequence[int], antecedents: Sequence[int], top: int | None) -> dict:
@@ -58,14 +95,9 @@ def _pairs(anaphors: Sequence[int], antecedents: Sequence[int], top: int | None)
 
 def select(explainer: Explainer, selector: Selector) -> list[int]:
     """The mentions with this id, these words or these offsets. `words#2` picks the second."""
-    phrases = explainer.phrases
-    if isinstance(selector, Mention):
-        selector = selector.id
-    elif not isinstance(selector, str):
-        selector = "-".join(map(str, selector))
-    rows = _matching(explainer, selector)
-    if not rows and (nth := re.fullmatch(r"(.+)#([1-9][0-9]{0,8})", selector, re.DOTALL)):
-        rows = _matching(explainer, nth[1])[int(nth[2]) - 1 :][:1]
+    phrases, selector = explainer.phrases, _spelt(selector)
+    mentions, text = explainer.pairs.mentions.mentions, explainer.result.document.text
+    rows = _nth(selector, partial(_matching, phrases, mentions, text))
     if not rows:
         document = explainer.result.document
         message = f'document "{document.id}" has no mention "{selector}"'
@@ -74,10 +106,10 @@ def select(explainer: Explainer, selector: Selector) -> list[int]:
     return rows
 
 
-def _matching(explainer: Explainer, selector: str) -> list[int]:
+def _matching(
+    phrases: Sequence[Phrase], mentions: Sequence[Mention], text: str, selector: str
+) -> list[int]:
     """An id comes before offsets, those before the exact words, and those before a head."""
-    phrases, text = explainer.phrases, explainer.result.document.text
-    mentions = explainer.pairs.mentions.mentions
     spellings = (
         (selector, [phrase.id for phrase in phrases]),
         (selector, [f"{phrase.start}-{phrase.end}" for phrase in phrases]),

@@ -32,11 +32,15 @@ def render(explanation: Explanation) -> RenderableType:
     names += [f"and {len(members) - _MOST_MEMBERS} more"] * (len(members) > _MOST_MEMBERS)
     where = f"{explanation.document} {mention.start}-{mention.end}"
     parts: list[RenderableType] = [
-        _text(f"{_named(mention)}, {mention.kind}, at {where}", "bold"),
+        _text(f"{_named(mention)}, {mention.kind or 'no mention'}, at {where}", "bold"),
         _line(explanation.context, 2, "dim"),
-        _line(" ".join(filter(None, ("Entity", explanation.entity))) + f": {', '.join(names)}", 2),
-        _line(_summary(explanation), 2),
     ]
+    if members:
+        entity = " ".join(filter(None, ("Entity", explanation.entity)))
+        parts += [_line(f"{entity}: {', '.join(names)}", 2), _line(_summary(explanation), 2)]
+    for note in explanation.notes:
+        outcome, colour = ("fired", "cyan") if note.fired else ("did not fire", "yellow")
+        parts += [_line(f"{note.rule} {outcome}: {note.reason}", 2, colour), *_seen(note.values)]
     if explanation.pairs:
         parts += [Text(), Padding(_table(explanation.pairs), (0, 0, 0, 2), expand=False)]
     for pair in explanation.pairs:
@@ -109,7 +113,7 @@ def _side_by_side(parts: list[str]) -> list[str]:
 
 
 def _named(phrase: Phrase) -> str:
-    return f'"{shortened(phrase.words)}" ({phrase.id})'
+    return f'"{shortened(phrase.words)}"' + f" ({phrase.id})" * bool(phrase.id)
 
 
 def _text(text: str, style: str = "") -> Text:

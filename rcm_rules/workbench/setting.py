@@ -27,6 +27,7 @@ class Setting:
     def language(self, file: Source) -> str:
         """The language of the shipped pack that a file belongs to, or else the chosen one."""
         folder = Path(identity(file)).parent
+        folder = folder.parent if folder.name == "relations" else folder
         if folder.name in LANGUAGES and folder.parent == RULES.resolve():
             return folder.name
         return self.lang or DEFAULT

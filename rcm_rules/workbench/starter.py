@@ -6,7 +6,7 @@ from pathlib import Path
 from rcm_rules.core import files
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.resources import RULES
-from rcm_rules.dsl.loading import shipped
+from rcm_rules.dsl.loading import shipped, stock_patterns
 from rcm_rules.languages import entry
 
 _RULES = """\
@@ -43,7 +43,8 @@ def init(folder: str | Path, lang: str = "en") -> dict[Path, bool]:
 
 
 def _contents(lang: str) -> dict[str, str]:
-    copies = {f"shipped/{p.parent.name}/{p.name}": p.read_text("utf-8") for p in shipped(lang)}
+    pack = [path for path in shipped(lang) if path not in stock_patterns(lang)]
+    copies = {f"shipped/{p.parent.name}/{p.name}": p.read_text("utf-8") for p in pack}
     sample = files.read_yaml(RULES / lang / "starter.yaml")
     imports = "\n".join(f'import "{name}"' for name in copies)
     option = f" --lang {lang}" * (lang != "en")

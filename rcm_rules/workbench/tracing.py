@@ -5,6 +5,7 @@ Every answer comes from the compiled operations that resolution ran.
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from rcm_rules.attributes.mention import SIDES
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.syntax import And, Condition, Name, Not, Or, names
 from rcm_rules.firing.compiler import Compiler, View
-from rcm_rules.firing.leaves import value_of
+from rcm_rules.firing.leaves import Column, column_of, value_of
+from rcm_rules.tables.mentions import MentionTable
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.tables.relations import Join
 
@@ -56,10 +58,29 @@ def trace(condition: Condition, compiler: Compiler, pairs: PairTable, row: int) 
     for test, within in _conjuncts(condition, compiler, ()):
         passed = rows[compiler(test).holds(view)[rows]]
         if not len(passed):
-            reason = f"`{show(test)}` is false" + "".join(f", in {name}" for name in within[::-1])
-            return Trace(_values(test, compiler, view, rows[0]), show(test), within, reason)
+            return Trace(
+                _values(test, compiler, view.column, view.mentions, rows[0]),
+                *_failure(test, within),
+            )
         rows = passed
-    return Trace(_values(condition, compiler, view, rows[0]))
+    return Trace(_values(condition, compiler, view.column, view.mentions, rows[0]))
+
+
+def trace_mention(condition: Condition, compiler: Compiler, table: MentionTable, row: int) -> Trace:
+    """The same for a mention rule's condition."""
+    column = partial(column_of, table)
+    for test, within in _conjuncts(condition, compiler, ()):
+        if not compiler(test).mentions(table)[row]:
+            return Trace(_values(test, compiler, column, table, row), *_failure(test, within))
+    return Trace(_values(condition, compiler, column, table, row))
+
+
+def _failure(test: Condition, within: tuple[str, ...]) -> tuple[str, tuple[str, ...], str]:
+    return (
+        show(test),
+        within,
+        f"`{show(test)}` is false" + "".join(f", in {name}" for name in within[::-1]),
+    )
 
 
 def _no_relation(pairs: PairTable, row: int, joins: frozenset[str]) -> Trace:
@@ -86,10 +107,12 @@ def _conjuncts(
             yield condition, within
 
 
-def _values(condition: Condition, compiler: Compiler, view: View, row: int) -> Values:
+def _values(
+    condition: Condition, compiler: Compiler, column: Column, table: MentionTable, row: int
+) -> Values:
     values: Values = {}
     for name in _read(condition, compiler):
-        value = value_of(name, view.column(name)[row], view.mentions.vocabulary)
+        value = value_of(name, column(name)[row], table.vocabulary)
         values[name] = round(value, 3) if isinstance(value, float) else value
     values.pop("relation", None)  # it stands for the two that follow it
     return values
@@ -106,7 +129,7 @@ def _read(condition: Condition, compiler: Compiler) -> Iterator[str]:
 def _with_sources(name: str) -> Iterator[str]:
     """An attribute, and those of the two mentions from which it is computed."""
     attribute = ATTRIBUTES[name]
-    yield f"{name}.text" if attribute.type is Type.MENTION else name
+    yield f"{name.removesuffix('.entity')}.text" if attribute.type is Type.MENTION else name
     if attribute.type is Type.RELATION and f"{name}.role" in ATTRIBUTES:
         yield f"{name}.role"
     stem = re.sub(r"^same_|_clash$", "", name).replace("entity_", "entity.")

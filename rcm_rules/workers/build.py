@@ -53,7 +53,7 @@ def content(folder: Path, skipped: Container[Path] = ()) -> str:
     """A digest of a folder's files. Rule files are left out, as the rules in force travel."""
     digest = hashlib.sha256()
     for path in files_under(folder, skipped):
-        if path.suffix != ".rcm":
+        if path.suffix != ".rcm" or path.name == "words.rcm":  # the English analyser reads that one
             data = path.read_bytes()
             if path.suffix != ".npz":  # a checkout may have changed its line ends
                 data = data.replace(b"\r\n", b"\n")

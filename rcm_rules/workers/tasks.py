@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import TypeVar
 
@@ -13,6 +13,8 @@ from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.outcome import ScoredPairs
 from rcm_rules.engine.results import without_singletons
 from rcm_rules.formats import jsonl
+from rcm_rules.workers import packing
+from rcm_rules.workers.store import Store
 
 T = TypeVar("T")
 
@@ -26,6 +28,8 @@ class Shard:
     fold: int | None = None  # the one that held these documents out of training
     singletons: bool = True  # whether results keep them
     layouts: Sequence[object] = ()  # for the writer; they stay where the documents were read
+    # Where its analysis is kept, and the digest of what analyses it. No part of any key.
+    analyses: tuple[Store, str] | None = field(default=None, repr=False)
 
     @property
     def bare(self) -> list[Document]:
@@ -49,8 +53,21 @@ class Shard:
 Task = Callable[[Engine, Shard], T]
 
 
+def analyse(engine: Engine, shard: Shard) -> list[Document]:
+    """It is kept apart from the scores, so that it outlives an edit of a mention rule."""
+    if shard.analyses is None:
+        return engine.prepare(shard.bare)
+    store, digest = shard.analyses
+    key = Shard(shard.documents).key(analyse, digest)
+    if packed := store.get(key):
+        shard.restore(prepared := packing.loads(packed))
+    else:
+        store.put(key, packing.dumps(prepared := engine.prepare(shard.bare)))
+    return prepared
+
+
 def score(engine: Engine, shard: Shard) -> ScoredPairs:
-    return engine.score(shard.bare, shard.given, shard.fold)
+    return engine.score_prepared(shard.bare, analyse(engine, shard), shard.given, shard.fold)
 
 
 def resolve(engine: Engine, shard: Shard) -> list[Record]:

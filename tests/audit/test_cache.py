@@ -27,8 +27,8 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def misses(monkeypatch):
     """A list that grows whenever a batch is really scored."""
-    calls, real = [], Engine.score
-    monkeypatch.setattr(Engine, "score", lambda *words: calls.append(1) or real(*words))
+    calls, real = [], Engine.score_prepared
+    monkeypatch.setattr(Engine, "score_prepared", lambda *words: calls.append(1) or real(*words))
     return calls
 
 
@@ -42,6 +42,21 @@ def test_a_repeat_after_an_edit_skips_the_work_and_changes_no_figure(
     repeat = render(audit(news(), edited, cache=cache), "json")
     assert len(misses) == 1
     assert repeat == render(audit(news(), edited), "json")
+
+
+def test_an_edit_of_a_mention_rule_or_its_list_is_scored_again_but_not_analysed(
+    cache, tmp_path, monkeypatch
+):
+    analysed, real = [], Engine.prepare
+    monkeypatch.setattr(Engine, "prepare", lambda *words: analysed.append(1) or real(*words))
+    text = 'words w from "w.txt"\nmention rule r:\n when mention.text in w\n then drop'
+    sizes = []
+    for words in ("nothing", "it", "it\nhe\nshe"):
+        (tmp_path / "w.txt").write_text(words)
+        engine = load(mentions="found", rules=rules(tmp_path, text)).engine
+        sizes.append(len(gather(news(0, 5), engine, cache=cache)[0].scored.pairs.mentions))
+    assert sizes[0] > sizes[1] > sizes[2]
+    assert len(analysed) == 1
 
 
 def test_whatever_could_change_the_answer_changes_the_key(cache, misses, tmp_path, monkeypatch):
@@ -90,8 +105,8 @@ def test_an_edit_to_code_or_word_lists_counts_but_one_to_rules_does_not(tmp_path
 )
 def test_a_damaged_entry_is_rebuilt(cache, misses, damage):
     first = render(audit(news(0, 3), cache=cache), "csv")
-    [entry] = cache.entries.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in cache.entries.iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
     for _ in range(2):
         assert render(audit(news(0, 3), cache=cache), "csv") == first
     assert len(misses) == 2

@@ -52,7 +52,7 @@ def test_well_typed_conditions_pass(condition):
         ('"anaphor.head" == "x"', '"anaphor', "takes no quotes"),
         ("agree and score", "score", "try score > 0"),
         ("anaphor has temporl", "temporl", 'did you mean "temporal"?'),
-        ('anaphor.head has ["x"]', "anaphor", "expected a mention"),
+        ('anaphor.length has ["x"]', "anaphor", "expected a mention"),
         ('anaphor has [" "]', "[", "empty word"),
         ("temporal", "temporal", "is a word list"),
         ('anaphor.text matches "(a"', "anaphor", "not a regular expression"),

@@ -58,7 +58,9 @@ def test_any_string_can_be_quoted(text):
 def test_the_scanner_agrees_with_lark(pieces):
     text = "".join(pieces)
     lexed = [t for t in grammar().lex(text, dont_ignore=True) if t.type != "SPACE"]
-    expected = [(t.type, str(t), t.line, t.column) for t in lexed]
+    expected = [
+        ("NAME" if t.type[:4] == "SOFT" else t.type, str(t), t.line, t.column) for t in lexed
+    ]
     assert [(w.type, w, *w.place[1:]) for w in tokenize(text)] == expected
 
 

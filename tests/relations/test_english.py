@@ -1,29 +1,13 @@
 import copy
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from relations.trees import parsed
+from relations.trees import ENGINE, parsed, tagged
 
-from rcm_rules.core.document import Document, Mention
-from rcm_rules.core.errors import RcmError
+from rcm_rules.core.document import Mention
 from rcm_rules.core.heads import with_heads
-from rcm_rules.languages.en.relations import EnglishTagger
-from rcm_rules.languages.en.relations.lexicon import lexicon
 from rcm_rules.relations.ontology import load_ontology
-
-
-def tagged(document, coreferent=frozenset()):
-    """Each relation as (arg1, subtype, arg2); a modifier shows as "=" and what it stands for."""
-    tagger = EnglishTagger()
-    mentions = document.mentions + tagger.modifiers(document)
-    name = {m.id: f"={m.stands_for}" if m.stands_for else m.id for m in mentions}
-    (relations,) = tagger.tag([replace(document, mentions=mentions)], [coreferent])
-    return {
-        (name[r.arg1], r.subtype or r.type, name[r.arg2]) for r in relations if r.type != "NOUN"
-    }
-
 
 TITLE = (
     "Harbour/PROPN/2/compound Board/PROPN/3/compound President/PROPN/4/nmod:desc"
@@ -147,11 +131,6 @@ def test_patterns(document, expected):
     assert tagged(document) == expected
 
 
-def test_mentions_that_corefer_are_not_related():
-    document = parsed(RUNS, PER="Ina", ORG="Orrin")
-    assert tagged(document, {("Ina", "Orrin"), ("Orrin", "Ina")}) == set()
-
-
 def test_a_demonym_takes_the_name_that_the_text_uses():
     tree = "British/ADJ/2/amod envoys/NOUN/3/nsubj/envoy praised/VERB/0/root UK/PROPN/3/obj"
     assert tagged(parsed(tree, PER="British envoys")) == {("British envoys", "Employ-Staff", "=UK")}
@@ -160,17 +139,11 @@ def test_a_demonym_takes_the_name_that_the_text_uses():
 def test_a_modifier_never_takes_a_given_id():
     document = parsed("Chilean/ADJ/2/amod leader/NOUN/0/root", PER="Chilean leader")
     document.mentions[0].id = "x0"
-    assert [m.id for m in EnglishTagger().modifiers(document)] == ["x1"]
-
-
-def test_a_document_without_syntax_is_refused():
-    with pytest.raises(RcmError, match="no syntax"):
-        EnglishTagger().tag([Document("d", "Ina runs Orrin.")], [set()])
+    assert [m.id for m in ENGINE.model.language.modifiers(document)] == ["x1"]
 
 
 def test_every_pattern_has_an_ace_label():
-    labels = {target.label for target in lexicon().phrases.values()}
-    labels |= {frame.label for frames in lexicon().frames.values() for frame in frames}
+    labels = {ENGINE.ruleset.relation_rules[name].label for name in ENGINE.ruleset.stock}
     assert labels <= set(load_ontology("ace2004").labels)
 
 

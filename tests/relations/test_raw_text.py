@@ -3,21 +3,22 @@
 from dataclasses import replace
 
 import pytest
+from relations.trees import ENGINE
 
 from rcm_rules.core.document import Document
-from rcm_rules.languages.en.analyser import EnglishAnalyser
-from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
+from rcm_rules.engine.engine import Engine
+from rcm_rules.languages.en.relations import embedded_knn
 from rcm_rules.relations.ontology import load_ontology
 
+MODEL = ENGINE.model
+PAPER = Engine(replace(MODEL, recipe=replace(MODEL.recipe, relation_tagger="knn")))
 
-def relations(text, tagger=None, nouns=False):
+
+def relations(text, engine=ENGINE, nouns=False):
     """Each as "arg1 Subtype arg2", by the heads."""
-    tagger = tagger or EnglishTagger()
-    [document] = EnglishAnalyser().analyse([Document("d", text)])
-    mentions = document.mentions + tagger.modifiers(document)
-    name = {m.id: m.stands_for or text[slice(*m.head)] for m in mentions}
-    [found] = tagger.tag([replace(document, mentions=mentions)], [set()])
-    found = [r for r in found if (r.type == "NOUN") == nouns]
+    document = engine.resolve([Document("d", text)])[0].document
+    name = {m.id: m.stands_for or text[slice(*m.head)] for m in document.mentions}
+    found = [r for r in document.relations if (r.type == "NOUN") == nouns]
     return {f"{name[r.arg1]} {r.subtype or r.type} {name[r.arg2]}" for r in found}
 
 
@@ -33,7 +34,7 @@ def relations(text, tagger=None, nouns=False):
         ("Brazilian captain Paulo Costa scored twice.", "Paulo Costa Employ-Executive Brazil"),
         ("Orrin is a software company based in Lyon.", "Orrin Based-In Lyon"),
         ("It is a subsidiary of Siemens.", "It Subsidiary Siemens"),
-        ("They sued its parent company.", "its Subsidiary company"),
+        ("The bank sued its parent company.", "its Subsidiary company"),
         ("She was born and raised in Lyon.", "She Citizen-or-Resident Lyon"),
         ("He earned a degree from Yale University.", "He Member-of-Group Yale University"),
         ("He left Yale University, where he studied law.", "he Member-of-Group Yale University"),
@@ -72,8 +73,8 @@ def test_a_possessor_skips_the_modifiers_of_its_noun():
 
 
 def test_the_embedded_neighbours_tag_with_ace_labels():
-    assert "He Citizen-or-Resident Lyon" in relations("He was born in Lyon.", embedded_knn())
-    assert relations("The idea has a long history.", embedded_knn()) == set()
+    assert "He Citizen-or-Resident Lyon" in relations("He was born in Lyon.", PAPER)
+    assert relations("The idea has a long history.", PAPER) == set()
     labels = {f"{one.type}/{one.subtype}" for one in embedded_knn().classes}
     assert labels <= set(load_ontology("ace2004").labels)
 
@@ -81,3 +82,7 @@ def test_the_embedded_neighbours_tag_with_ace_labels():
 def test_any_noun_types_a_relation():
     text = "Her garden is larger than the harbour of Oban."
     assert relations(text, nouns=True) == {"garden garden Her", "harbour harbour Oban"}
+
+
+def test_mentions_that_corefer_are_not_related():
+    assert relations("She hired herself.") == relations("Ina married herself.") == set()

@@ -2,8 +2,20 @@
 
 import re
 
+from rcm_rules import load
 from rcm_rules.core.document import Document, Mention, Tokens
 from rcm_rules.core.heads import with_heads
+from rcm_rules.engine.stages.staging import mention_table
+
+ENGINE = load().engine
+
+
+def tagged(document):
+    """Each relation as (arg1, subtype, arg2); a modifier shows as "=" and what it stands for."""
+    table = mention_table([document], ENGINE.model, ENGINE.compiler)
+    name = {m.id: f"={m.stands_for}" if m.stands_for else m.id for m in table.mentions}
+    ace = [r for r in table.tagged[0] if r.type != "NOUN"]
+    return {(name[r.arg1], r.subtype or r.type, name[r.arg2]) for r in ace}
 
 
 def parsed(tree, **mentions):

@@ -13,7 +13,10 @@ from rcm_rules.analysis.protocols import MentionFinder
 from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.storage import load_part, weights_digest
 from rcm_rules.languages.en.analyser import EMBEDDED, EnglishAnalyser
-from rcm_rules.languages.en.cues import COLUMNS, pointed_pairs, with_cues
+from rcm_rules.languages.en.cues import COLUMNS, POINTERS, pointed_pairs, with_cues
+from rcm_rules.languages.en.relations import embedded_knn
+from rcm_rules.languages.en.relations.lexicon import is_role
+from rcm_rules.languages.en.relations.modifiers import find_modifiers
 from rcm_rules.languages.identification import not_english
 from rcm_rules.relations.protocols import RelationTagger
 from rcm_rules.tables.mentions import MentionTable
@@ -24,6 +27,7 @@ _LEAN = 0.12
 
 class English(Language):
     columns = Language.columns | COLUMNS
+    pointers = POINTERS
 
     def describe(self, document: Document, mentions: Sequence[Mention]) -> list[tuple]:
         if not mentions:
@@ -72,10 +76,14 @@ class English(Language):
     def foreign(self, text: str) -> Objection:
         return not_english(text)
 
-    def tagger(self, kind: str) -> RelationTagger:
-        from rcm_rules.languages.en.relations import EnglishTagger, embedded_knn
+    def modifiers(self, document: Document) -> list[Mention]:
+        return find_modifiers(document)
 
-        return embedded_knn() if kind == "knn" else EnglishTagger()
+    def is_title(self, word: str) -> bool:
+        return super().is_title(word) or is_role(word)
+
+    def neighbours(self) -> RelationTagger:
+        return embedded_knn()
 
     def front_end(self) -> MentionFinder:
         from rcm_rules.analysis.nymble import embedded

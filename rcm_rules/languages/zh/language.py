@@ -10,7 +10,8 @@ from rcm_rules.core.document import Document, Mention
 from rcm_rules.languages.identification import not_chinese
 from rcm_rules.languages.zh.analyser import ChineseAnalyser
 from rcm_rules.languages.zh.description import ChineseDescriber
-from rcm_rules.languages.zh.vocabulary import vocabulary
+from rcm_rules.languages.zh.vocabulary import is_title, noun_class, vocabulary
+from rcm_rules.languages.zh.words import fold
 from rcm_rules.relations.protocols import RelationTagger
 
 
@@ -21,10 +22,17 @@ class Chinese(Language):
     def foreign(self, text: str) -> Objection:
         return not_chinese(text)
 
-    def tagger(self, kind: str) -> RelationTagger:
-        from rcm_rules.languages.zh.relations import ChineseTagger, embedded_knn
+    def is_title(self, word: str) -> bool:
+        return is_title(fold(word))
 
-        return embedded_knn() if kind == "knn" else ChineseTagger()
+    def noun_class(self, word: str) -> str:
+        noun = noun_class(fold(word))
+        return noun.sort if noun else ""
+
+    def neighbours(self) -> RelationTagger:
+        from rcm_rules.languages.zh.relations import embedded_knn
+
+        return embedded_knn()
 
     def front_end(self) -> MentionFinder:
         from rcm_rules.languages.zh.paper import PaperFinder

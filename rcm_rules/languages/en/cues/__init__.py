@@ -21,10 +21,11 @@ _STRINGS = "full_name given_name surname sex nature code series scales places vo
 _FLAGS = "namesake in_name main_subject speaks is_label firm_noun"
 # Each says how many rows away another mention is, or 0 for none.
 _POINTERS = "alias_of said_by said_to binder local_subject higher_subject parallel_object"
+POINTERS = (*_POINTERS.split(), "possessor", "first_conjunct")
 COLUMNS: dict[str, Any] = {
     **dict.fromkeys(_STRINGS.split(), str),
     **dict.fromkeys(_FLAGS.split(), bool),
-    **dict.fromkeys([*_POINTERS.split(), "possessor", "first_conjunct", "list"], int),
+    **dict.fromkeys([*POINTERS, "list"], int),
     "senses": tuple,
 }
 

@@ -1,18 +1,16 @@
-"""ACE 2004 relations in English."""
+"""What the English relation patterns in rules/en/relations need, and the paper's tagger."""
 
 from functools import cache
 
 from rcm_rules.core.resources import MODELS
-from rcm_rules.languages.en.relations.modifiers import find_modifiers
-from rcm_rules.languages.en.relations.tagger import EnglishTagger
-from rcm_rules.relations.knn import NearestNeighbourTagger
-
-__all__ = ["EMBEDDED_KNN", "EnglishTagger", "embedded_knn"]
+from rcm_rules.relations.protocols import RelationTagger
 
 EMBEDDED_KNN = MODELS / "en-knn"
 
 
 @cache
-def embedded_knn() -> NearestNeighbourTagger:
+def embedded_knn() -> RelationTagger:
     """The paper's tagger, trained on KnowledgeNet and re3d."""
-    return NearestNeighbourTagger.load(EMBEDDED_KNN, find_modifiers)
+    from rcm_rules.relations.knn import NearestNeighbourTagger
+
+    return NearestNeighbourTagger.load(EMBEDDED_KNN)

@@ -1,0 +1,1 @@
+"""The rules that come before pairs: those for mentions, for relations and for known names."""
