@@ -27,7 +27,9 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lang", choices=LANGUAGES, help="the language (default: the model's, or en)"
     )
-    parser.add_argument("--model", type=Path, metavar="DIR", help="instead of the embedded model")
+    parser.add_argument(
+        "--model", type=Path, metavar="MODEL", help="en-large, or a trained model's folder"
+    )
     add_rules_option(parser, "a rule file or folder to lay over the model's rules")
 
 

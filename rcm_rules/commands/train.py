@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--start-from",
         metavar="MODEL",
-        help="a model's folder, or a language for its embedded model, to adapt to a small corpus",
+        help="en, en-large, zh, ja or a model's folder, to adapt to a small corpus",
     )
 
 
