@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from rcm_rules import formats
+from rcm_rules import formats, load
 
 NEWS = Path(__file__).parents[1] / "examples" / "news.jsonl"
 FERRY = 'rule ferry:\n    when anaphor.head == "ferry"\n    then more_likely\n'
@@ -38,6 +38,11 @@ def harbour(path, *groups):
 def rules(folder, text, name="own.rcm"):
     (folder / name).write_text(text, "utf-8")
     return folder / name
+
+
+def only_own():
+    """Statements that disable the model's rules, whatever they are today."""
+    return "".join(f"disable {name}\n" for name in load().engine.ruleset.rules)
 
 
 def news(start=0, stop=20):

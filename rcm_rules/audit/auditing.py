@@ -1,74 +1,67 @@
 """Measuring each rule on a corpus, from the very firings that resolve it."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
-from operator import add
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from rcm_rules.audit.ablation import scores_without
+from rcm_rules.audit.findings import Findings, Inquiry
 from rcm_rules.audit.measures import Conflict, Drift, Measured, RuleExamples
-from rcm_rules.audit.tally import Tally
-from rcm_rules.core.document import Record
+from rcm_rules.audit.pooling import Pooled
+from rcm_rules.core.document import Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.syntax import Rule
-from rcm_rules.engine.engine import HasEngine
+from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.scoring import Interval, Scores, paired_bootstrap
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import engine_of, gather, lack_of_labels, listed
-from rcm_rules.study.judged import JudgedStudy, study_of
+from rcm_rules.study.corpus import engine_of, lack_of_labels, listed, survey
+from rcm_rules.study.decisions import RESULTS
+from rcm_rules.study.judged import foreign
 from rcm_rules.study.judgments import Judgments
-from rcm_rules.study.passages import Passage
+from rcm_rules.study.passages import ChangedDecision, Passage
 from rcm_rules.study.provenance import mined_here
-from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.selection import select
 from rcm_rules.study.study import Study
 
 RESAMPLES = 2000
+Examine = Callable[[Inquiry, Progress], Sequence[tuple[Sequence[Document], Findings]]]
 
 
 class Audit:
     """`rules` holds the figures by name. What costs more is worked out when it is asked for."""
 
-    def __init__(self, study: Study, name: str, only: Sequence[str | Path] = ()) -> None:
-        self.study, self.name, engine = study, name, study.engine
-        self.judged = isinstance(study, JudgedStudy)
-        self.labelled = bool((study.truth >= 0).any())
-        self.warnings = list(mined_here(engine, study.documents)) if self.labelled else []
+    def __init__(
+        self,
+        engine: Engine,
+        examine: Examine,
+        inquiry: Inquiry,
+        name: str,
+        progress: Progress = silent,
+    ) -> None:
+        self.engine, self._examine, self._inquiry, self.name = engine, examine, inquiry, name
+        self.found = Pooled(examine(inquiry, progress))
+        self.judged = inquiry.judgments is not None
+        self.labelled = bool(self.found.every.documents.size)
+        self.documents, self.pairs = len(self.found.documents), self.found.pairs
+        self.warnings = list(mined_here(engine, self.found.documents)) if self.labelled else []
         self.other: Audit | None = None
         self.left_out: dict[str, Interval] = {}
-        self._outcomes = study.decide()
-        firings = study.together([outcome.firings for outcome in self._outcomes])
-        self._rows = {rule.name: rows for rule, rows in firings}
-        truths = np.split(study.truth, study.offsets[1:-1])
-        each = zip(study.batches, self._outcomes, truths, strict=True)
-        self._tally = reduce(add, (Tally.of(engine, b.scored, o, truth) for b, o, truth in each))
-        wanted = {rule.name for rule in select(firings.rules, only)}
-        self.rules = {
-            rule.name: self._measured(place, rule)
-            for place, rule in enumerate(firings.rules)
-            if rule.name in wanted
-        }
+        rules = engine.ruleset.rules
+        self.rules = {name: self._measured(rules[name]) for name in self.found.audited}
 
-    @property
-    def documents(self) -> int:
-        return len(self.study.documents)
-
-    @property
-    def pairs(self) -> int:
-        return len(self.study)
+    @classmethod
+    def of(cls, study: Study, name: str, only: Sequence[str | Path] = ()) -> "Audit":
+        """The audit of a ready study of one batch."""
+        inquiry = Inquiry(tuple(rule.name for rule in select(study.engine.rules, only)))
+        return cls(study.engine, lambda ask, _: [(study.documents, ask.of(study))], inquiry, name)
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
         """The largest first."""
-        names, clashes = list(self._rows), self._tally.clashes
-        found = [
-            Conflict(names[i], names[j], int(clashes[i, j].sum()), *clashes[i, j, 1::-1].tolist())
-            for i, j in np.argwhere(clashes.any(axis=2)).tolist()
-            if names[i] in self.rules or names[j] in self.rules
-        ]
+        found = [c for c in self.found.conflicts() if self.rules.keys() & c[:2]]
         return sorted(found, key=lambda conflict: -conflict.pairs)
 
     @cached_property
@@ -76,8 +69,7 @@ class Audit:
         """Of the first pass, and under all the rules. They need a key with whole chains."""
         if self.judged or not self.labelled:
             return None
-        first = self.study.scores(pairs.first_pass.entity for pairs in self.study.pairs)
-        return first, self.study.scores(outcome.links.entity for outcome in self._outcomes)
+        return self.found.scores(0), self.found.scores(1)
 
     @cached_property
     def gain(self) -> Interval | None:
@@ -86,13 +78,13 @@ class Audit:
 
     def leave_out(self, progress: Progress = silent) -> dict[str, Interval]:
         """Fill `left_out`: by rule, the change in CoNLL F1 if that one rule is disabled."""
-        waiting = [m for m in self.rules.values() if m.name not in self.left_out]
-        for done, measured in enumerate(waiting if self.scores else (), 1):
-            if self.scores and (measured.fired or measured.rule.decides):
-                without = scores_without(self.study, measured.rule)
-                change = paired_bootstrap(without, self.scores[1], samples=RESAMPLES)
-                self.left_out[measured.name] = change
-            progress("leaving each rule out", done, len(waiting))
+        if not self._inquiry.thorough:
+            self._inquiry = replace(self._inquiry, thorough=True)
+            self.found = Pooled(self._examine(self._inquiry, progress))
+        for name, measured in self.rules.items():
+            if self.scores and name not in self.left_out and measured.acts:
+                without = self.found.scores(1, without=name)
+                self.left_out[name] = paired_bootstrap(without, self.scores[1], samples=RESAMPLES)
         return self.left_out
 
     def compare(self, other: "Audit") -> dict[str, Drift]:
@@ -109,39 +101,44 @@ class Audit:
         pairs = ((m, theirs[name]) for name, m in self.rules.items() if name in theirs)
         return {a.name: d for a, b in pairs if (d := Drift.of(a.reliability, b.reliability))}
 
+    def decisions(
+        self, name: str, result: str | None = None, count: int | None = None
+    ) -> list[ChangedDecision]:
+        """Those that the rule changes, of one result or all. The documents take turns."""
+        return self.found.decisions(name, result, count)
+
     def examples(self, name: str, count: int = 3) -> RuleExamples:
         """Up to `count` firings of each sort, drawn at random, the same on every run."""
-        rule, rows = self.rules[name].rule, self._rows[name]
-        truth, random = self.study.truth[rows], np.random.default_rng(0)
-        sorts = [rows[truth == word] for word in (rule.positive, not rule.positive, -1)]
-        drawn = [random.choice(sort, min(count, len(sort)), replace=False) for sort in sorts]
-        return RuleExamples(
-            *([Passage.of(self.study, row, rule) for row in sort] for sort in drawn)
-        )
+        positive = self.rules[name].rule.positive
+        sorts = positive, not positive, -1
+        return RuleExamples(*(self.found.examples(name, truth, count) for truth in sorts))
 
-    def disputed(self, conflict: Conflict) -> Passage:
-        """One of the pairs on which both rules fire."""
-        rows = np.intersect1d(self._rows[conflict.rule_for], self._rows[conflict.rule_against])
-        return Passage.of(self.study, rows[0])
+    def disputed(self, conflict: Conflict) -> dict[str | None, Passage]:
+        """Pairs on which both rules fire, by the rule that is right; None if that is not known."""
+        winner = {1: conflict.rule_for, 0: conflict.rule_against, -1: None}
+        return {winner[truth]: passage for truth, passage in self.found.disputed(conflict).items()}
 
     def below(self, reliability: float) -> list[Measured]:
         """The rules that are less reliable than this. One with no evidence is not among them."""
         shares = [(m, m.reliability.value) for m in self.rules.values()]
         return [m for m, share in shares if share is not None and share < reliability]
 
-    def reliability(self, rule: Rule, rows: np.ndarray) -> Reliability:
-        found = self.study.reliability(rule, rows)
-        # Judged pairs are mostly the rules' own firings, so they tell nothing of a base rate.
-        return found._replace(base_rate=None) if self.judged else found
-
-    def _measured(self, place: int, rule: Rule) -> Measured:
-        names = ("fired", "fixes", "breaks", "overlap", "conflict")
+    def _measured(self, rule: Rule) -> Measured:
+        parts = self.found.of_rule(rule.name)
+        results = np.concatenate([part.decisions[:, 0] for part in parts])
+        fixes, breaks, neutral, unknown = np.bincount(results, None, len(RESULTS)).tolist()
         return Measured(
             rule,
-            shipped=self.study.engine.ruleset.layer[rule.name] == 0,
+            shipped=self.engine.ruleset.layer[rule.name] == 0,
+            fired=self.found.fired[rule.name],
             pairs=self.pairs,
-            reliability=self.reliability(rule, self._rows[rule.name]),
-            **{name: int(getattr(self._tally, name)[place]) for name in names},
+            reliability=self.found.reliability(rule, [part.evidence for part in parts]),
+            changes=fixes + breaks + neutral + unknown,
+            fixes=fixes,
+            breaks=breaks,
+            unknown=unknown,
+            overlap=sum(part.overlap for part in parts),
+            conflict=sum(part.conflict for part in parts),
         )
 
 
@@ -151,6 +148,7 @@ def audit(
     *,
     name: str = "the corpus",
     only: Sequence[str | Path] = (),
+    thorough: bool = False,
     responses: Iterable[Record] | None = None,
     judgments: Judgments | None = None,
     cache: Cache | None = None,
@@ -160,16 +158,22 @@ def audit(
 ) -> Audit:
     """Measure a resolver's rules against the corpus's key, or against `judgments`.
 
-    With no key, the audit has only coverage, overlap, conflicts and examples.
+    With no key, no firing or changed decision is called right or wrong. `thorough` saves the
+    second run that `leave_out` and the page would need.
     """
     engine = engine_of(resolver, responses)
-    select(engine.rules, only)  # a misspelt name should not wait for the analysis
-    corpus = listed(records)
-    batches = gather(corpus, engine, responses, progress, cache, jobs=jobs, scheduler=scheduler)
-    study = study_of(engine, batches, judgments)
-    result = Audit(study, name, only)
-    if isinstance(study, JudgedStudy):
-        if unmatched := len(study.judgments.answers) - len(study.matched):
+    rules = select(engine.rules, only)
+    corpus, given = listed(records), None if responses is None else list(responses)
+
+    def examine(ask: Inquiry, progress: Progress) -> list[tuple[Sequence[Document], Findings]]:
+        return survey(ask, corpus, engine, given, progress, cache, jobs=jobs, scheduler=scheduler)
+
+    inquiry = Inquiry(tuple(rule.name for rule in rules), judgments, thorough)
+    result = Audit(engine, examine, inquiry, name, progress)
+    if judgments is not None:
+        if not result.labelled:
+            raise RcmError(foreign(judgments))
+        if unmatched := len(judgments.answers) - len(result.found.matched):
             result.warnings.append(f"{unmatched:,} judgments are of no pair in this corpus")
     elif fault := lack_of_labels(corpus):
         need = "" if result.labelled else " to measure reliability"

@@ -7,6 +7,7 @@ from typing import Any
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.measures import Measured
 from rcm_rules.dsl.printing import show
+from rcm_rules.dsl.sentences import sentence
 
 FORMAT_VERSION = 1
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
@@ -17,7 +18,8 @@ def to_dict(audit: Audit) -> dict[str, Any]:
     for measured in audit.rules.values():
         examples = audit.examples(measured.name)._asdict()
         shown = {sort: [passage.to_dict() for passage in found] for sort, found in examples.items()}
-        rules.append({**_row(audit, measured), "examples": shown})
+        decisions = [decision.to_dict() for decision in audit.decisions(measured.name)]
+        rules.append({**_row(audit, measured), "decisions": decisions, "examples": shown})
     return {
         "format_version": FORMAT_VERSION,
         **_corpus(audit),
@@ -69,6 +71,7 @@ def _row(audit: Audit, measured: Measured) -> dict[str, Any]:
         "name": rule.name,
         "source": measured.source,
         "when": " ".join(line.strip() for line in show(rule.when).split("\n")),
+        "meaning": sentence(rule, audit.engine.ruleset),
         "verdict": rule.verdict,
         "heuristic": rule.heuristic,
         "weight": None if rule.heuristic or rule.decides else rule.effect,
@@ -96,6 +99,7 @@ def _figures(audit: Audit, measured: Measured) -> dict[str, Any]:
         "low": found.low if found.applicable else None,
         "high": found.high if found.applicable else None,
         "base_rate": found.base_rate,
+        "changes": measured.changes,
         "fixes": measured.fixes if audit.labelled else None,
         "breaks": measured.breaks if audit.labelled else None,
         "overlap": measured.overlap,

@@ -12,16 +12,18 @@ from rcm_rules.study.reliability import Reliability
 
 @dataclass(frozen=True)
 class Measured:
-    """One rule on one corpus. All but `fixes` and `breaks`, which count anaphors, count pairs."""
+    """One rule on one corpus."""
 
     rule: Rule
     shipped: bool  # it comes with the model
     fired: int
     pairs: int  # all candidates, whether it fired on them or not
     reliability: Reliability
+    changes: int  # decisions, of which the next three are some
     fixes: int
     breaks: int
-    overlap: int
+    unknown: int  # the key does not judge both the old link and the new
+    overlap: int  # firings
     conflict: int
 
     @property
@@ -39,9 +41,19 @@ class Measured:
         return Path(self.rule.place.path).name
 
     @property
-    def rank(self) -> tuple[bool, int, int]:
-        """Sorts the rules that do most good first, and those that never fire last."""
-        return not self.fired, self.breaks - self.fixes, -self.fired
+    def acts(self) -> bool:
+        """An `always` or `never` may act beyond the candidates, and so without a firing."""
+        return bool(self.fired or self.changes)
+
+    @property
+    def harms(self) -> bool:
+        return self.breaks > self.fixes
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, int, int]:
+        """Sorts the rules that do most good first, and those that change nothing last."""
+        net = self.fixes - self.breaks
+        return not self.acts, not self.changes, -net, -self.changes, -self.fired
 
 
 def standing(found: Reliability) -> str:

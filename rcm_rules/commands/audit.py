@@ -18,6 +18,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError
 
 if TYPE_CHECKING:
     from rcm_rules.audit import Audit
+    from rcm_rules.engine.engine import Engine
 
 _FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--to", choices=("html", "json", "csv"), help="the format, if no suffix tells it")
     add_only_option(parser)
     add("--all", action="store_true", help="list the model's rules beside those of --rules")
+    add("--examples", type=int, default=2, metavar="N", help="to show of each sort (default: 2)")
     add("--leave-out", action="store_true", help="score without each rule, as the page always does")
     add(
         "--fail-under",
@@ -52,11 +54,14 @@ def run(args: argparse.Namespace) -> int:
     inputs = Inputs(args, resolver.engine.model.language)
     with progress_bars() as progress:
         options = study_options(args, inputs, progress) | worker_options(args)
-        options["only"] = args.only
+        options["only"] = args.only or ([] if target or args.all else _own(resolver.engine, args))
+        options["thorough"] = args.leave_out or target == "html"
         result = audit(inputs.read(args.corpus), resolver, name=_name(args.corpus), **options)
         if args.compare:
             responses = args.compare_response and inputs.read(args.compare_response)
-            options.update(responses=responses, judgments=None, name=_name(args.compare))
+            options.update(
+                thorough=False, responses=responses, judgments=None, name=_name(args.compare)
+            )
             result.compare(audit(inputs.read(args.compare), resolver, **options))
         if args.fail_under is not None and not result.labelled:
             message = "the corpus has no gold chains, and --fail-under needs a key"
@@ -66,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     if target is None:
         from rcm_rules.audit.terminal import print_audit
 
-        print_audit(result, console(), everything=args.all, chosen=bool(args.only))
+        print_audit(result, console(), chosen=bool(args.only), examples=max(args.examples, 0))
     else:
         report = render(result, target)
         with files.writing(args.output) as stream:
@@ -74,6 +79,12 @@ def run(args: argparse.Namespace) -> int:
         for warning in result.warnings + (result.other.warnings if result.other else []):
             note(f"warning: {warning}")
     return max(inputs.status, _gate(result, args.fail_under))
+
+
+def _own(engine: "Engine", args: argparse.Namespace) -> list[str]:
+    """The table lists only the user's rules, if there are any. A gate is for all."""
+    own = [rule.name for rule in engine.rules if engine.ruleset.layer[rule.name]]
+    return own if args.fail_under is None else []
 
 
 def _share(text: str) -> float:

@@ -67,7 +67,7 @@ def _report(result: "Difference", examples: int) -> Iterator["RenderableType"]:
             yield from _example(link, verb == "gained")
     if result.scores and result.change:
         old, new = (f"{100 * scores.conll:.2f}" for scores in result.scores)
-        change = f"{points(result.change.difference, 2)}, 95% CI {bounds(result.change)}"
+        change = f"{points(result.change.difference, 2)}, 95% CI {bounds(result.change, 2)}"
         yield Text(f"\nCoNLL F1 {old} → {new} ({change})", "bold")
     else:
         yield Text("\nThe corpus has no gold chains, and a key is needed for a score.", "dim")

@@ -1,4 +1,4 @@
-"""rcm review: judge the firings of rules on your own text."""
+"""rcm review: judge what rules do on your own text."""
 
 import argparse
 import sys
@@ -23,7 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="answers are added to it as they are given (default: judgments.jsonl)",
     )
     parser.add_argument(
-        "--per-rule", type=int, default=20, metavar="N", help="firings to judge (default: 20)"
+        "--per-rule",
+        type=int,
+        default=20,
+        metavar="N",
+        help="changed decisions to judge, and then as many random firings (default: 20)",
     )
     add_only_option(parser)
     add_study_options(parser)
@@ -52,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         left = len(session.questions) - answered
         note(f"{args.output}: {counted(answered, 'answer')} saved, {left:,} to go")
     elif session.reliabilities():
-        note("every sampled firing has an answer; --per-rule asks for more")
+        note("every question has an answer; --per-rule asks for more")
     else:
         note("none of the rules fires on this corpus")
     return inputs.status

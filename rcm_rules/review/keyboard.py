@@ -1,6 +1,7 @@
 """Asking a review's questions at the terminal, one key for each."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 from rich.console import Console
@@ -14,6 +15,10 @@ from rcm_rules.study.passages import STYLES, Passage
 
 _KEYS = {"y": "yes", "n": "no", "s": "skip", "m": "more", "b": "back", "q": "quit"}
 _CONTEXT = 160  # characters on each side of a mention
+_SECOND_PART = (
+    "Those were the decisions that the rules change. The rest are random firings, which tell how"
+    " often each rule is right. Press q to stop here."
+)
 
 
 def ask(review: Review, console: Console) -> int:
@@ -21,8 +26,11 @@ def ask(review: Review, console: Console) -> int:
     place, furthest, context = 0, 0, _CONTEXT
     while place < len(review.questions):
         question = review.questions[place]
+        if place and place == review.on_decisions and context == _CONTEXT:
+            console.print(_SECOND_PART, style="bold", end="\n\n")
+        total = review.on_decisions if place < review.on_decisions else len(review.questions)
         try:
-            _show(question, f"{place + 1} of {len(review.questions)}", context, console)
+            _show(question, f"{place + 1} of {total}", context, console)
             choice = _choice()
         except (KeyboardInterrupt, EOFError):
             choice = "quit"
@@ -39,14 +47,17 @@ def ask(review: Review, console: Console) -> int:
 
 
 def print_estimates(review: Review, console: Console) -> None:
-    estimates = review.reliabilities()
-    if estimates:
-        console.print(f"{'right':>11}  rate  95% CI  rule", style="bold")
-    for name, found in estimates.items():
-        figures = f"{NO_EVIDENCE:<25}"
-        if found.applicable:
+    estimates, results = review.reliabilities(), review.results()
+    if estimates or results:
+        console.print(f"fixes  breaks  unjudged  {'right':>9}  rate  95% CI  rule", style="bold")
+    for name in estimates | results:
+        counts = results.get(name, Counter())
+        figures = f"{counts['fixed']:>5}  {counts['broken']:>6}  {counts['unknown']:>8}  "
+        if (found := estimates.get(name)) and found.applicable:
             right, interval = f"{found.correct}/{found.applicable}", span(found.low, found.high)
-            figures = f"{right:>11}  {percent(found.value):>4}  {interval:>6}"
+            figures += f"{right:>9}  {percent(found.value):>4}  {interval:>6}"
+        else:
+            figures += f"{NO_EVIDENCE:>23}"
         console.print(Text.assemble(figures, "  ", (name, "cyan")))
 
 

@@ -1,8 +1,10 @@
 """Which pairs to ask about, and in what order. study/judged.py says why the order is fair."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from hashlib import blake2b
+from itertools import chain, groupby, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +16,9 @@ from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import engine_of, gather, listed
+from rcm_rules.study.decisions import RESULTS, Decision, decisions, judge
 from rcm_rules.study.judged import JudgedStudy
-from rcm_rules.study.judgments import Judgments
+from rcm_rules.study.judgments import JudgedPair, Judgments, text_digest
 from rcm_rules.study.passages import Passage
 from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.selection import select
@@ -25,21 +28,27 @@ PER_RULE = 20
 
 
 class Review:
-    """The rules take turns in `questions`, so a review can stop anywhere.
+    """`questions` holds first the links that the rules make or cut, and then random firings.
 
-    A question names no rule, since its verdict would sway the answer.
+    In both parts the rules take turns, so a review can stop anywhere. A question names no rule,
+    since its verdict would sway the answer.
     """
 
     def __init__(self, study: JudgedStudy, rules: Sequence[Rule], per_rule: int) -> None:
         self._study, self._firings = study, study.fire(rules)
-        random_keys = study.random_keys
-        queues = [
-            rows[np.argsort(random_keys[rows])[:per_rule]].tolist() for rows in self._firings.rows
-        ]
-        turns = [row for row in chain(*zip_longest(*queues)) if row is not None]
-        # Rules share pairs, and copies of a document share their random_keys.
-        waiting = {int(random_keys[row]): row for row in turns if not study.answered[row]}
-        self.questions = [Passage.of(study, row) for row in waiting.values()]
+        in_force = [rule for rule in rules if rule in study.engine.rules]
+        outcomes = study.decide() if in_force else []
+        self._changes = {rule.name: decisions(study, rule, outcomes) for rule in in_force}
+        changed = _in_turns(self._links(its, per_rule) for its in self._changes.values())
+        drawn = _in_turns(self._drawn(rows, per_rule) for rows in self._firings.rows)
+        # Rules share pairs, and so do copies of a document.
+        waiting: dict[JudgedPair, Passage] = {}
+        for part in (changed, drawn):
+            self.on_decisions = len(waiting)  # how many questions the first part has
+            for passage in part:
+                if (pair := _pair(passage)) not in study.judgments.answers:
+                    waiting.setdefault(pair, passage)
+        self.questions = list(waiting.values())
 
     def answer(self, question: Passage, answer: str) -> None:
         """Save "yes", "no" or "skip": whether the two mentions corefer."""
@@ -48,13 +57,60 @@ class Review:
 
     def reliabilities(self) -> dict[str, Reliability]:
         """For each rule that fires, by all the answers so far."""
-        study = JudgedStudy(self._study.engine, self._study.batches, self._study.judgments)
-        study.pairs = self._study.pairs
+        study = self._afresh()
         return {
             rule.name: study.reliability(rule, rows)._replace(base_rate=None)
             for rule, rows in self._firings
             if len(rows)
         }
+
+    def results(self) -> dict[str, Counter[str]]:
+        """For each rule that changes decisions, how many are fixed, broken, neutral or unknown."""
+        study, results = self._afresh(), defaultdict[str, Counter[str]](Counter)
+        for name, changes in self._changes.items():
+            for batch, group in groupby(changes, lambda decision: decision.batch):
+                judged = judge(study, batch, np.array([decision[1:4] for decision in group]))
+                results[name].update(RESULTS[result] for result in judged[:, 0])
+        return dict(results)
+
+    def _afresh(self) -> JudgedStudy:
+        study = JudgedStudy(self._study.engine, self._study.batches, self._study.judgments)
+        study.pairs = self._study.pairs
+        return study
+
+    def _links(self, changes: list[Decision], count: int) -> list[list[Passage]]:
+        """The old and the new link of some decisions, each drawn by its anaphor alone."""
+        links = [
+            [self._passage(found.batch, found.anaphor, to) for to in sorted(found[2:4]) if to >= 0]
+            for found in changes
+        ]
+        return sorted(links, key=_draw)[:count]
+
+    def _drawn(self, rows: np.ndarray, count: int) -> list[list[Passage]]:
+        study, drawn = self._study, []
+        for row in rows[np.argsort(study.random_keys[rows])[:count]].tolist():
+            batch = int(np.searchsorted(study.offsets, row, "right")) - 1
+            pairs, row = study.pairs[batch], row - study.offsets[batch]
+            drawn.append([self._passage(batch, pairs.anaphor[row], pairs.antecedent[row])])
+        return drawn
+
+    def _passage(self, batch: int, anaphor: int, antecedent: int) -> Passage:
+        rows = {"antecedent": antecedent, "anaphor": anaphor}
+        return Passage.between(self._study.tables[batch], rows)
+
+
+def _in_turns(queues: Iterable[list[list[Passage]]]) -> list[Passage]:
+    return [passage for turn in chain(*zip_longest(*queues, fillvalue=[])) for passage in turn]
+
+
+def _pair(passage: Passage) -> JudgedPair:
+    spans = passage.spans
+    return JudgedPair(text_digest(passage.document), spans["antecedent"], spans["anaphor"])
+
+
+def _draw(links: list[Passage]) -> bytes:
+    pair = _pair(links[0])
+    return blake2b(f"{pair.digest}{pair.anaphor}".encode(), digest_size=8).digest()
 
 
 def review(
@@ -68,7 +124,7 @@ def review(
     cache: Cache | None = None,
     progress: Progress = silent,
 ) -> Review:
-    """The unanswered among `per_rule` firings of each rule.
+    """The unanswered among `per_rule` changed decisions and as many firings of each rule.
 
     Without `only`, the rules are those laid over the model's, or if there are none, the model's.
     """

@@ -1,17 +1,19 @@
 """A pair of mentions in its text, with the partners on which a rule fired."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from rcm_rules.core.document import Document, Span
 from rcm_rules.core.marking import Mark
-from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.naming import words
-from rcm_rules.study.study import Study
+from rcm_rules.firing.compiler import Operation
+from rcm_rules.study.judged import offsets
 from rcm_rules.tables.mentions import MentionTable
+from rcm_rules.tables.pairs import PairTable
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,31 +21,28 @@ if TYPE_CHECKING:
 _GAP = " … "
 _WORD = 20  # characters that a cut may move to fall between words
 STYLES = {"antecedent": "bold cyan", "anaphor": "bold magenta"}
+# Of a changed decision: the antecedent without the rule, and with it.
+_LABELLED = {"before": "bold yellow", "after": "bold cyan"}
+_ROLES = ("antecedent", "anaphor", "antecedent.partner", "anaphor.partner", *_LABELLED)
 
 
 @dataclass(frozen=True)
 class Passage:
     document: Document
-    spans: dict[str, Span]  # antecedent, anaphor, and perhaps antecedent.partner, anaphor.partner
+    spans: dict[str, Span]  # by role
 
     @classmethod
     def between(cls, table: MentionTable, rows: dict[str, int]) -> "Passage":
-        spans = {role: (table.mentions[r].start, table.mentions[r].end) for role, r in rows.items()}
-        return cls(table.documents[table["document"][rows["anaphor"]]], spans)
+        """A row below 0 stands for no mention."""
+        [place] = places(table, {role: np.array([row]) for role, row in rows.items()})
+        return cls.at(table.documents, place)
 
     @classmethod
-    def of(cls, study: Study, row: int, rule: Rule | None = None) -> "Passage":
-        """The pair in a row of the study. `rule` is one that fired on it."""
-        batch = int(np.searchsorted(study.offsets, row, "right")) - 1
-        pairs, row = study.pairs[batch], row - study.offsets[batch]
-        rows = {"antecedent": pairs.antecedent[row], "anaphor": pairs.anaphor[row]}
-        if rule and (operation := study.engine.compiler(rule.when)).joins:
-            join = pairs.join(operation.joins)
-            held = operation.rows(join)
-            first = held[np.searchsorted(held, np.searchsorted(join.pair, row))]
-            for side in sorted(operation.joins):
-                rows[f"{side}.partner"] = join.owners(f"{side}.partner")[first]
-        return cls.between(pairs.mentions, rows)
+    def at(cls, documents: Sequence[Document], place: Sequence[int] | np.ndarray) -> "Passage":
+        """From a row of `places`."""
+        document, *ends = map(int, place)
+        spans = zip(_ROLES, ends[::2], ends[1::2], strict=True)
+        return cls(documents[document], {role: (a, b) for role, a, b in spans if a >= 0})
 
     def words(self, role: str) -> str:
         return words(self.document, self.spans[role])
@@ -73,9 +72,10 @@ class Passage:
             if isinstance(piece, str):
                 shown.append(piece, " ".join(styles))
                 continue
-            style = STYLES.get(piece.value, "underline")
-            if piece.value in STYLES and not piece.cut:
-                shown.append("[" if piece.opens else "]", style)
+            style = (STYLES | _LABELLED).get(piece.value, "underline")
+            if style != "underline" and not piece.cut:
+                label = f"{piece.value}: " * (piece.value in _LABELLED)
+                shown.append(f"[{label}" if piece.opens else "]", style)
             styles = [*styles, style] if piece.opens else styles[:-1]
         return shown
 
@@ -100,3 +100,40 @@ class Passage:
                 low, high = min(low, earlier[0]), max(high, earlier[1])
             windows.append((low, high))
         return windows
+
+
+class ChangedDecision(NamedTuple):
+    """Its passage marks the anaphor, and the antecedents `before` and `after` if there are any."""
+
+    passage: Passage
+    result: str  # one of `decisions.RESULTS`
+    right_before: bool | None  # None for no link, or one that the key does not judge
+    right_after: bool | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"before": None, "after": None} | self.passage.to_dict() | {"result": self.result}
+
+
+def places(table: MentionTable, rows: dict[str, np.ndarray]) -> np.ndarray:
+    """For each passage its document, and then a start and an end for each role, or -1."""
+    spans, anaphors = table.derive(offsets), rows["anaphor"]
+    columns = [
+        np.where(rows[role][:, None] >= 0, spans[rows[role]], -1)
+        if role in rows
+        else np.full((len(anaphors), 2), -1)
+        for role in _ROLES
+    ]
+    return np.column_stack([table["document"][anaphors], *columns])
+
+
+def places_of_firings(
+    pairs: PairTable, rows: np.ndarray, operation: Operation | None = None
+) -> np.ndarray:
+    """Of some pairs, with the partners through which the `operation` holds on them."""
+    roles = {"antecedent": pairs.antecedent[rows], "anaphor": pairs.anaphor[rows]}
+    if operation and operation.joins and len(rows):
+        join = pairs.join(operation.joins)
+        held = operation.rows(join)
+        first = held[np.searchsorted(held, np.searchsorted(join.pair, rows))]
+        roles |= {f"{s}.partner": join.owners(f"{s}.partner")[first] for s in operation.joins}
+    return places(pairs.mentions, roles)

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, rules, write
+from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, only_own, rules, write
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit
@@ -98,7 +98,8 @@ def test_fixes_and_breaks_of_another_systems_output(rcm, corpus, tmp_path):
     # It links the buses, which is wrong, and nothing else.
     groups = (4, "ferry", False), (90, "bus", True), (6, "ship", False)
     response = harbour(tmp_path / "theirs.jsonl", *groups)
-    own = rules(tmp_path, FERRY + LATE + FERRY.replace("rule ferry", "rule faint") + "weight 0.1")
+    faint = FERRY.replace("rule ferry", "rule faint") + "weight 0.1\n"
+    own = rules(tmp_path, FERRY + LATE.replace('"ferry", ', "") + faint + only_own())
     run = rcm("audit", corpus, "--response", response, "--rules", own, "--to", "json")
     moved = {name: (row["fixes"], row["breaks"]) for name, row in by_name(run).items()}
     assert (moved["ferry"], moved["late"], moved["faint"]) == ((3, 1), (90, 0), (0, 0))
@@ -170,7 +171,7 @@ def test_examples_mark_the_four_mentions(tmp_path):
     result = audit(news(0, 1), load(rules=rules(tmp_path, MIXED)))
     found = [
         {role: passage.words(role) for role in passage.spans}
-        for passage in result.examples("rivals", 99).right
+        for passage in result.examples("rivals", 20).right
     ]
     assert {
         "antecedent": "the chief executive of Orrin",

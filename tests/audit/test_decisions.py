@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from harbours import news, rules
+from harbours import news, only_own, rules
 
 from rcm_rules import load
 from rcm_rules.dsl.parser import parse
@@ -34,7 +34,7 @@ def chain(entities, links):
 
 def moved(folder, text, entities, links):
     key, response = chain(entities, links)
-    engine = load(rules=rules(folder, text), first_pass="given").engine
+    engine = load(rules=rules(folder, text + only_own()), first_pass="given").engine
     study = Study(engine, gather([key], engine, [response]))
     return [found[1:] for found in decisions(study, engine.ruleset.rules["r"])]
 

@@ -1,6 +1,7 @@
 const panel = document.querySelector("#rules .panel");
 const rules = [...panel.querySelectorAll(":scope > details")];
 const buttons = [...panel.querySelectorAll(".head button")];
+const empty = panel.querySelector(".empty");
 const filter = document.querySelector("#rules input");
 
 for (const button of buttons) {
@@ -16,7 +17,7 @@ for (const button of buttons) {
       if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
       return sign * (key === "name" ? a.localeCompare(b) : a - b);
     });
-    panel.append(...rules);
+    empty.before(...rules);
   });
 }
 
@@ -26,16 +27,23 @@ function narrow() {
     const text = [".name", "pre"].map((part) => rule.querySelector(part).textContent).join(" ");
     rule.hidden = !text.toLowerCase().includes(wanted);
   }
+  empty.hidden = rules.some((rule) => !rule.hidden);
 }
 filter.addEventListener("input", narrow);
 
-function reveal() {
-  const rule = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  if (!rules.includes(rule)) return;
-  filter.value = "";
-  narrow();
-  rule.open = true;
-  rule.scrollIntoView();
+function reveal(hash) {
+  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+  if (!(target instanceof HTMLDetailsElement)) return;
+  if (target.hidden) {
+    filter.value = "";
+    narrow();
+  }
+  for (let part = target; part; part = part.parentElement.closest("details")) part.open = true;
+  target.scrollIntoView();
+  target.querySelector("summary").focus({ preventScroll: true });
 }
-addEventListener("hashchange", reveal);
-reveal();
+
+// A link to the place that the address already names fires no hashchange.
+addEventListener("click", (event) => reveal(event.target.closest("a")?.hash ?? ""));
+addEventListener("hashchange", () => reveal(location.hash));
+reveal(location.hash);
