@@ -12,7 +12,7 @@ function_words: >
   do does did can could shall should would might must not no yes all any both each either neither
   every few many more most much other others several some such another there here then now today
   yesterday tomorrow tonight later earlier afterwards meanwhile however also only even just still
-  once please thanks thank dear hi hello hey oh ah well ok okay let poor last next former said says
+  once please thanks thank dear hi hello hey oh ah um uh er erm hmm mhm yeah yep nope well ok okay let poor last next former said says
   everyone everybody someone somebody nobody anyone anybody something nothing everything anything
   one two three four five six seven eight nine ten men women children people
 

@@ -129,9 +129,9 @@ class EnglishNetworks:
         )
         text, types = document.text, self._labels.types
         if _lacks_syntax(given):
-            Titles(tokens, parse, types).mend()
             if names is not None:
                 mend_roles(tokens, names)
+            Titles(tokens, parse, types).mend()
         if document.mentions is None:
             if names is not None:
                 whole_names(tokens, parse, names)

@@ -42,7 +42,7 @@ def full_names(passage: Passage) -> None:
         if row.kind == "name" and row.referring and row.category != "time"
     }
     people = {i: _personal(p) for i, p in parts.items() if _is_person(passage, i, p)}
-    firms = {p.words[0] for i, p in parts.items() if i not in people and p.sort == "organization"}
+    firms = {p.words[0] for i, p in parts.items() if i not in people and _is_firm(p)}
     firms -= {word for i in people if len(parts[i].words) > 1 for word in parts[i].words}
     people = {
         i: name for i, name in people.items() if parts[i].titles or parts[i].words[0] not in firms
@@ -109,6 +109,10 @@ def _is_office(parts: NameParts) -> bool:
     if len(words) == 1 and len(parts.words) == 1:  # Baker, but not the President
         return words[0] in known["titles"] and not parts.titles
     return noun and words[0] not in known.given_names and all(map(known.is_common, words[-2:]))
+
+
+def _is_firm(parts: NameParts) -> bool:
+    return parts.sort == "organization" and parts.words[-1] not in knowledge()["body_endings"]
 
 
 def _is_restricted(passage: Passage, i: int) -> bool:

@@ -56,8 +56,16 @@ class Capitals:
             return False
         if lower in known["times"]:
             return lower in known.given_names and self.upos[i] == "PROPN" and self._leads(i)
-        if i not in self.opening or not known.is_common(lower):
+        if i not in self.opening:
             return True
+        if not known.is_common(lower):
+            noun = self.upos[i] in ("PROPN", "NOUN", "NUM") and len(word) > 2
+            return (
+                noun
+                or self.upos[i] == "PROPN"
+                or (lower in known.given_names and len(word) > 2)
+                or "_" in word
+            )
         if word in self.inside and lower not in self.words:
             return self.upos[i] not in ("VERB", "AUX", "ADV") or self._leads(i)
         following = self.word[i + 1].lower() if i + 1 < len(self.word) else ""

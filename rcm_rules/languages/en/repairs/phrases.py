@@ -28,7 +28,10 @@ def whole_names(tokens: Tokens, parse: Parse, names: Sequence[NameSpan]) -> None
             parse.mentions[head] = _CERTAIN
             if deprel == "compound":
                 parse.pointers[head, 1:3] = 0
-        elif "and" not in tokens.word[name.stop : head + parse.pointers[head, 4]]:
+        elif (
+            tokens.word[name.stop : name.stop + 1] == ["("]
+            or "and" not in tokens.word[name.stop : head + parse.pointers[head, 4]]
+        ):
             parse.mentions[head] = _CERTAIN  # and no second one, with a remark in brackets
         edges = parse.pointers[head]
         edges[1::2] = edges[1::2].clip(max=name.first - head)

@@ -21,6 +21,14 @@ def mend_roles(tokens: Tokens, names: Sequence[NameSpan]) -> None:
             for i in range(name.first, name.stop):
                 if parent[i] == verb and deprel[i] in _LOOSE:
                     deprel[i] = "obj"
+        # "Frey and geologist Maud Ashby" is not one long name.
+        title = name.first - 1
+        if (
+            deprel[name.first] == "flat"
+            and parent[name.first] < title - 1
+            and deprel[title] == "conj"
+        ):
+            parent[name.first] = title
     # But after a quotation it is the subject: '"No," said the guard.'
     for verb in [i for i in range(2, len(word)) if word[i - 2] in ",?!" and word[i - 1] in "\"”'’"]:
         saying = tokens.lemma[verb] in knowledge()["speech_verbs"] and word[verb].islower()

@@ -35,11 +35,11 @@ def mend_types(
 def _is_someone(tokens: Tokens, head: int) -> bool:
     assert tokens.lemma and tokens.deprel and tokens.upos
     known, noun = knowledge(), tokens.lemma[head]
-    if noun not in known["maybe person"] or known.is_firm_noun(noun):
-        return False
     if noun in known["leader_nouns"]:  # "the Orrin head", "the head of Orrin"
         of, name = [*tokens.word[head + 1 : head + 3], "", ""][:2]
         return tokens.upos[head - 1] == "PROPN" or (of == "of" and name.istitle())
+    if noun not in known["maybe person"] or known.is_firm_noun(noun):
+        return False
     if known.is_person_noun(noun) and noun in known["personal"]:
         return True
     # "The cleaner came. She ..."
