@@ -106,6 +106,7 @@ class Link(NamedTuple):
     first_pass_score: float | None = None
     score: float | None = None
     rules: tuple[Reason, ...] = ()
+    because: tuple[str, ...] = ()  # in words, what weighed most where no rule dictated the link
 
 
 class GlobalLink(NamedTuple):
@@ -116,6 +117,7 @@ class GlobalLink(NamedTuple):
     score: float
     because: tuple[str, ...] = ()  # the first pass's weightiest evidence, in words
     rules: tuple[Reason, ...] = ()
+    because: tuple[str, ...] = ()  # in words, what weighed most where no rule dictated the link
 
 
 class Entity(NamedTuple):
@@ -147,6 +149,8 @@ class Chains:
     links: dict[str, Link] = field(default_factory=dict)  # by the anaphor's id
     # The best candidate that the rules turned down, for a mention that they left unlinked.
     rejected: dict[str, Link] = field(default_factory=dict)
+    # What else joined two entities at a mention, beside its one link.
+    merges: dict[str, list[Link]] = field(default_factory=dict)
     entities: list[Entity] = field(default_factory=list)
     zeros: dict[Span, str | None] = field(default_factory=dict)  # None: outside the text
     partial: bool = False  # of a key: mentions that it lacks may corefer too

@@ -14,6 +14,11 @@ def without(record: Record, gone: Set[str]) -> Record:
         {id: link for id, link in made.items() if gone.isdisjoint((id, link.antecedent))}
         for made in (chains.links, chains.rejected)
     )
+    merges = {
+        id: kept
+        for id, made in chains.merges.items()
+        if id not in gone and (kept := [link for link in made if link.antecedent not in gone])
+    }
     names = set(entity.values())
     entities = [described for described in chains.entities if described.id in names]
     zeros = {span: None if id in gone else id for span, id in chains.zeros.items()}
@@ -26,6 +31,12 @@ def without(record: Record, gone: Set[str]) -> Record:
             relations=relations and [r for r in relations if gone.isdisjoint((r.arg1, r.arg2))],
         ),
         chains=replace(
-            chains, entity=entity, links=links, rejected=rejected, entities=entities, zeros=zeros
+            chains,
+            entity=entity,
+            links=links,
+            rejected=rejected,
+            merges=merges,
+            entities=entities,
+            zeros=zeros,
         ),
     )

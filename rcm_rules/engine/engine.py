@@ -73,7 +73,9 @@ class Engine:
         self, outcome: Outcome, documents: Sequence[Document], given: Sequence[Chains] = ()
     ) -> list[Record]:
         """The outcome as documents with named entities, and a reason for each link."""
-        made = list(records(outcome, documents, self.options, self.known, given))
+        made = list(
+            records(outcome, documents, self.options, self.known, self.model.first_pass, given)
+        )
         weighed = alternatives(outcome, self.ruleset, given, self.model.calibration)
         for record, its in zip(made, weighed, strict=True):
             record.chains.alternatives = its

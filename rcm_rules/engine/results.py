@@ -1,8 +1,9 @@
 """From the engine's columns back to documents, with a reason for every link."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -12,12 +13,16 @@ from rcm_rules.core.odds import probability
 from rcm_rules.core.pruning import without
 from rcm_rules.core.zeros import ZERO
 from rcm_rules.engine.first_pass.given import GivenChains
+from rcm_rules.engine.first_pass.models import FirstPass
+from rcm_rules.engine.grounds import grounds
 from rcm_rules.engine.known import KnownEntities
 from rcm_rules.engine.naming import describe
 from rcm_rules.engine.outcome import Outcome
 from rcm_rules.engine.preparation import Options
+from rcm_rules.engine.search.linking import Merge
 
 _DIGITS = 3
+_ADJECTIVE = "adjective of the same place"
 
 
 def records(
@@ -25,6 +30,7 @@ def records(
     inputs: Sequence[Document],
     options: Options,
     known: KnownEntities | None,
+    model: FirstPass,
     responses: Sequence[Chains] = (),
 ) -> Iterator[Record]:
     """A record for each of the documents that the batch was made from.
@@ -35,7 +41,8 @@ def records(
     table, before = pairs.mentions, pairs.first_pass.antecedent
     if responses:  # a heuristic may have undone a given link within the first pass
         before = np.where(before < 0, GivenChains(table, responses).antecedent, before)
-    made = _links(outcome, links.antecedent)
+    made = _links(outcome, links.antecedent, None if responses else model)
+    merged = _merges(outcome)
     undone = (before >= 0) & (links.entity[before] != links.entity)
     rejected = _links(outcome, np.where(undone, before, -1))
     entity = links.entity.tolist()
@@ -60,6 +67,8 @@ def records(
                 chains.links[mention.id] = made[row]
             if row in rejected:
                 chains.rejected[mention.id] = rejected[row]
+            if row in merged and mention.id in shown:
+                chains.merges |= _shown_merges(row, merged[row], rows, outcome, shown)
         chains.entities = describe(document, chains.entity, known)
         yield Record(document, chains)
 
@@ -83,8 +92,35 @@ def _shown(
     return replace(analysed, mentions=kept, relations=list(relations))
 
 
-def _links(outcome: Outcome, antecedent: np.ndarray) -> dict[int, Link]:
-    """By anaphor, its link to the antecedent beside it, with the scores and rules of that pair."""
+def _merges(outcome: Outcome) -> dict[int, list[Merge]]:
+    merged: dict[int, list[Merge]] = {}
+    for merge in outcome.links.merges:
+        merged.setdefault(merge.anaphor, []).append(merge)
+    return merged
+
+
+def _shown_merges(
+    row: int, merges: list[Merge], rows: range, outcome: Outcome, shown: Set[str]
+) -> dict[str, list[Link]]:
+    mentions, entity, links = outcome.pairs.mentions.mentions, outcome.links.entity, []
+    for _, target, rule in merges:
+        if rule:
+            links.append(Link(mentions[target].id, None, 1.0, (Reason(rule.name, rule.verdict),)))
+            continue
+        # The first use of an adjective is in the output only if it stands in a relation.
+        others = (i for i in range(rows.start, row) if entity[i] == entity[row])
+        if id := next((m for i in chain([target], others) if (m := mentions[i].id) in shown), None):
+            links.append(Link(id, None, 1.0, because=(_ADJECTIVE,)))
+    return {mentions[row].id: links} if links else {}
+
+
+def _links(
+    outcome: Outcome, antecedent: np.ndarray, model: FirstPass | None = None
+) -> dict[int, Link]:
+    """By anaphor, its link to the antecedent beside it, with the scores and rules of that pair.
+
+    With the `model` that scored them, a link that no rule dictated also gets its grounds.
+    """
     pairs = outcome.pairs
     anaphors = np.flatnonzero(antecedent >= 0)
     keys, wanted = np.append(pairs.keys, -1), pack(anaphors, antecedent[anaphors])
@@ -99,6 +135,10 @@ def _links(outcome: Outcome, antecedent: np.ndarray) -> dict[int, Link]:
     scores_of = dict(zip(anaphors[scored].tolist(), zip(*scores, strict=True), strict=True))
     reasons = _reasons(outcome, rows)
     _add_rulings(reasons, outcome, antecedent)
+    dictated = [a for a, rules in reasons.items() if any(r.verdict == "always" for r in rules)]
+    guessed = rows[~np.isin(pairs.anaphor[rows], dictated)]
+    because = grounds(pairs, guessed, model) if model else [()] * len(guessed)
+    because_of = dict(zip(pairs.anaphor[guessed].tolist(), because, strict=True))
     links, deciders = {}, outcome.deciders
     for anaphor, target in zip(anaphors.tolist(), antecedent[anaphors].tolist(), strict=True):
         first, final = scores_of.get(anaphor, (0.0, 0.0))
@@ -106,7 +146,9 @@ def _links(outcome: Outcome, antecedent: np.ndarray) -> dict[int, Link]:
         if deciders and (decided := {r.verdict for r in rules if r.rule in deciders}):
             together = outcome.links.entity[anaphor] == outcome.links.entity[target]
             final = float(together) if ("always" if together else "never") in decided else final
-        links[anaphor] = Link(pairs.mentions.mentions[target].id, first, final, rules)
+        links[anaphor] = Link(
+            pairs.mentions.mentions[target].id, first, final, rules, because_of.get(anaphor, ())
+        )
     return links
 
 

@@ -115,12 +115,15 @@ def _add_links(data: dict[str, Any], id: str, chains: Chains) -> None:
         data |= _link_dict(chains.links[id])
     if id in chains.rejected:
         data["rejected"] = _link_dict(chains.rejected[id])
+    if id in chains.merges:
+        data["merges"] = list(map(_link_dict, chains.merges[id]))
 
 
 def _link_dict(link: Link) -> dict[str, Any]:
-    antecedent, before, after, reasons = link
+    antecedent, before, after, reasons, because = link
     rules = [{"rule": r.rule, "verdict": r.verdict, "weight": r.weight} for r in reasons]
-    return {"antecedent": antecedent, "first_pass_score": before, "score": after, "rules": rules}
+    data = {"antecedent": antecedent, "first_pass_score": before, "score": after, "rules": rules}
+    return data | {"because": list(because)} if because else data
 
 
 def _relation_dict(relation: Relation) -> dict[str, Any]:
@@ -168,7 +171,8 @@ def from_dict(data: Any, default_id: str = "document") -> Record:
         document.zeros = [_zero(zero, text, ids, chains) for zero in items]
         if extras := list(_zero_extras(items)):
             document.extra["zeros"] = extras
-    for anaphor, link in [*chains.links.items(), *chains.rejected.items()]:
+    merges = [(id, link) for id, links in chains.merges.items() for link in links]
+    for anaphor, link in [*chains.links.items(), *chains.rejected.items(), *merges]:
         if link.antecedent not in ids:
             _refer(link.antecedent, ids, f'the antecedent of mention "{anaphor}"')
     if _lists(data.get("entities"), {"id", "name"}, _ENTITY_KEYS):
@@ -211,6 +215,9 @@ def _mentions(items: list[Any], text: str, chains: Chains) -> list[Mention]:
             chains.links[id] = _link(item, owner)
         if "rejected" in item and (rejected := fields.optional(item, "rejected", dict, owner)):
             chains.rejected[id] = _link(rejected, owner)
+        # A key of another shape is the user's own.
+        if item.get("merges") and _lists(item["merges"], {"antecedent"}, set(Link._fields)):
+            chains.merges[id] = [_link(link, owner) for link in mentions[id].extra.pop("merges")]
     return list(mentions.values())
 
 
@@ -248,11 +255,13 @@ def _reasons(item: dict[str, Any], owner: str) -> tuple[Reason, ...]:
 
 
 def _link(item: dict[str, Any], owner: str) -> Link:
+    because = fields.optional(item, "because", list, owner) or ()
     return Link(
         fields.name(item, "antecedent", owner) or "",
         fields.number(item, "first_pass_score", owner, 0, 1),
         fields.number(item, "score", owner, 0, 1),
         _reasons(item, owner),
+        tuple(fields.typed(words, str, f'"because" of {owner}') for words in because),
     )
 
 

@@ -75,8 +75,9 @@ class Display:
 
     def decisions(self, anaphor: Mention | Span) -> list[Decision]:
         id = self.id_of(anaphor)
-        links = (self._chains.links.get(id), self._chains.rejected.get(id))
-        return [self._decision(link, link is links[0]) for link in links if link]
+        rejected = self._chains.rejected.get(id)
+        links = (self._chains.links.get(id), *self._chains.merges.get(id, ()), rejected)
+        return [self._decision(link, link is not rejected) for link in links if link]
 
     def _decision(self, link: Link, accepted: bool) -> Decision:
         antecedent = self.mentions.get(link.antecedent)
@@ -87,7 +88,7 @@ class Display:
             accepted,
             _score(link.first_pass_score),
             _score(link.score),
-            [_reason(reason) for reason in link.rules],
+            [*map(_reason, link.rules), *link.because],
         )
 
 

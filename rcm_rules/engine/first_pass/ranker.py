@@ -11,6 +11,7 @@ from rcm_rules.core.odds import CERTAIN
 from rcm_rules.engine.first_pass.examples import Examples
 from rcm_rules.engine.first_pass.features import Features, meanings
 from rcm_rules.engine.recipe import Recipe
+from rcm_rules.tables.mentions import MentionTable
 from rcm_rules.tables.pairs import PairTable
 
 Weights = dict[str, np.ndarray]
@@ -54,13 +55,7 @@ class Ranker:
         weights, table = self._widened, pairs.mentions
         if not len(pairs):
             return np.zeros(0, np.float32)
-        ids = self.features.ids(table)
-        own = np.concatenate(
-            [
-                encode(weights, weights["words"].take(ids[rows].T, 0).sum(0), meanings(table, rows))
-                for rows in _slices(len(table), _MENTIONS)
-            ]
-        )
+        own = self._encoded(table, np.arange(len(table)))
         antecedent, anaphor = own @ weights["antecedent"], own @ weights["anaphor"]
         scores = []
         for part in pairs.parts():
@@ -75,6 +70,26 @@ class Ranker:
         excess = np.maximum(reduce_runs(np.maximum, log_odds, pairs.edges, 0) - CEILING, 0)
         result: np.ndarray = log_odds - excess[pairs.anaphor]
         return result
+
+    def slopes(self, pairs: PairTable) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs' features, and the gradient of each pair's score by them."""
+        weights, bits = self._widened, self.features.matrix(pairs)
+        rows, places = np.unique([pairs.antecedent, pairs.anaphor], return_inverse=True)
+        left, right = self._encoded(pairs.mentions, rows)[places.reshape(2, -1)]
+        hidden = bits.astype(np.float32).T @ weights["bits"]
+        hidden += left @ weights["antecedent"] + right @ weights["anaphor"]
+        above = (top_layer(weights, hidden) > 0) * weights["out"]
+        return bits, weights["bits"] @ ((above @ weights["top"].T) * (hidden > 0)).T
+
+    def _encoded(self, table: MentionTable, rows: np.ndarray) -> np.ndarray:
+        weights, ids = self._widened, self.features.ids(table)
+        parts = (rows[part] for part in _slices(len(rows), _MENTIONS))
+        return np.concatenate(
+            [
+                encode(weights, weights["words"].take(ids[part].T, 0).sum(0), meanings(table, part))
+                for part in parts
+            ]
+        )
 
     @cached_property
     def _widened(self) -> Weights:
