@@ -32,6 +32,8 @@ TRAITS = np.dtype(
 )
 CHOICE = np.dtype([("anaphor", np.int32), ("antecedent", np.int32), ("share", np.float32)])
 _NEGLIGIBLE = 0.001
+# A shipped rule's weight is set to win a link, and as a measure of certainty it overstates.
+_SHIPPED_WEIGHT = 0.5
 _WIDEST = 40  # log-odds
 
 
@@ -61,7 +63,7 @@ def alternatives(
         scored = kept & ~np.isnan(theirs.log_odds)
         fixed[kept], share[scored] = theirs.antecedent[kept], probability(theirs.log_odds[scored])
         stated += [(row, fixed[row]) for row in np.flatnonzero(kept & ~scored).tolist()]
-    traits, choices = _traits(table, entity, stated), _choices(outcome, fixed, share)
+    traits, choices = _traits(table, entity, stated), _choices(outcome, ruleset, fixed, share)
     for rows in table.rows():
         low, high = np.searchsorted(choices["anaphor"], (rows.start, rows.stop))
         own = choices[low:high].copy()
@@ -95,10 +97,16 @@ def _by_users_rules(outcome: Outcome, ruleset: RuleSet) -> list[tuple[int, int]]
     return [(right, left) for right, left in ends if entity[right] == entity[left]]
 
 
-def _choices(outcome: Outcome, fixed: np.ndarray, fixed_share: np.ndarray) -> np.ndarray:
+def _choices(
+    outcome: Outcome, ruleset: RuleSet, fixed: np.ndarray, fixed_share: np.ndarray
+) -> np.ndarray:
     """Each candidate's share of its anaphor's odds, of which a new entity has 1."""
     pairs, entity = outcome.pairs, outcome.links.entity
-    odds = np.exp(np.minimum(outcome.log_odds, _WIDEST))
+    log_odds = np.minimum(outcome.log_odds, _WIDEST)
+    for (rule, rows), effects in zip(outcome.firings, outcome.effects, strict=True):
+        if not (rule.heuristic or rule.decides or ruleset.layer.get(rule.name)):
+            log_odds[rows] -= (1 - _SHIPPED_WEIGHT) * effects
+    odds = np.exp(log_odds)
     banned = joined([rows for rule, rows in outcome.firings if rule.decides and not rule.positive])
     odds[banned[entity[pairs.anaphor[banned]] != entity[pairs.antecedent[banned]]]] = 0
     shares = odds / (1 + np.bincount(pairs.anaphor, odds, len(entity)))[pairs.anaphor]
@@ -127,11 +135,12 @@ def _traits(table: MentionTable, entity: np.ndarray, stated: list[tuple[int, int
 
 def _agreeing(table: MentionTable) -> np.ndarray:
     one = ~table.equals("number", "plural")
+    named_body = table.equals("kind", "name") & table.equals("category", "organization")
     someone = one & ~table.equals("animacy", "inanimate") & ~table.equals("gender", "neuter")
     bits = (
         MALE * (someone & ~table.equals("gender", "female"))
         + FEMALE * (someone & ~table.equals("gender", "male"))
-        + NEUTER * (one & ~table.equals("animacy", "animate"))
+        + NEUTER * (named_body | (one & ~table.equals("animacy", "animate")))  # "Tallis Motors"
         + PLURAL * ~table.equals("number", "singular")
     )
     agreeing: np.ndarray = bits * (table.equals("person", "third") & table["referring"])

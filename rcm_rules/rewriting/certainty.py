@@ -13,26 +13,24 @@ import numpy as np
 
 from rcm_rules.core.document import Mention, Record
 from rcm_rules.core.zeros import zero_id
-from rcm_rules.engine.alternatives import (
-    CHOICE,
-    FEMALE,
-    MALE,
-    NEUTER,
-    PLURAL,
-    TRAITS,
-    Alternatives,
-)
+from rcm_rules.engine.alternatives import CHOICE, TRAITS, Alternatives
 from rcm_rules.engine.naming import group
+from rcm_rules.rewriting.features import SUREST, features
 
-# For a model that has no calibration of its own. These are the English model's, rounded down.
-DEFAULT_CALIBRATION = {"log_odds": 0.85, "no_rival": 0.4, "personal": 0.2, "nominal": -0.5}
+# For a model that has no calibration of its own: the English model's main weights, rounded down.
+DEFAULT_CALIBRATION = {
+    "log_odds": 0.8,
+    "high_log_odds": -0.3,
+    "personal": 0.4,
+    "few_rivals": 0.5,
+    "sole_candidate": 0.4,
+    "nominal": -0.2,
+}
 # A link's score says that the mention has some antecedent, not that it has no other.
 _FROM_LINK_SCORES = {"log_odds": 0.5, "bias": -0.5}
 _REACH = 200  # earlier mentions of its entity that a mention is compared with; keeps time linear
 _MOST_SOURCES = 8  # different wordings, for each mention
 _HOPELESS = 0.2
-_RIVALS = 30  # mentions before a pronoun, among which other entities compete for it
-_SUREST = 0.999  # short of what a user has stated
 
 
 @dataclass
@@ -48,7 +46,7 @@ class Sources:
     def scores(self) -> np.ndarray:
         weighed = (self.calibration.get(name, 0) * values for name, values in self.features.items())
         calibrated = np.exp(-np.logaddexp(0, -sum(weighed, np.zeros(len(self.sources)))))
-        return np.where(self.stated, 1, np.minimum(calibrated, _SUREST))
+        return np.where(self.stated, 1, np.minimum(calibrated, SUREST))
 
 
 def find_sources(record: Record) -> Sources:
@@ -70,7 +68,7 @@ def find_sources(record: Record) -> Sources:
         [found.ids[i] for i in anaphor.tolist()],
         [found.ids[j] for j in source.tolist()],
         found.traits["stated"][anaphor] == found.traits["stated"][source],
-        _features(found.traits, kinds, anaphor, source, np.array(list(pairs.values()))),
+        features(found.traits, kinds, anaphor, source, np.array(list(pairs.values()))),
         found.calibration or DEFAULT_CALIBRATION,
     )
 
@@ -148,47 +146,6 @@ def _stated(
         first = {wordings[i]: i for i in reversed(members) if wordings[i]}
         sources = sorted(first.values(), key=lambda i: (asks[i], i))[:_MOST_SOURCES]
         yield from ((i, j) for i in members if asks[i] for j in sources if i != j)
-
-
-def _features(
-    traits: np.ndarray,
-    kinds: np.ndarray,
-    anaphor: np.ndarray,
-    source: np.ndarray,
-    chance: np.ndarray,
-) -> dict[str, np.ndarray]:
-    """Few and general: more of them fitted the training texts better, and other texts worse."""
-    right, left, kind = traits[anaphor], traits[source], kinds[anaphor]
-    chance = np.clip(chance, 1 - _SUREST, _SUREST)
-    pronoun, agreed = kind == "pronoun", (right["agrees"] & left["agrees"]) > 0
-    rivals = _rivals(traits, anaphor)
-    return {
-        "bias": np.ones(len(anaphor)),
-        "log_odds": np.log(chance / (1 - chance)),
-        "personal": pronoun & np.isin(right["agrees"], (MALE, FEMALE)),
-        "neuter": pronoun & (right["agrees"] == NEUTER),
-        "plural": pronoun & (right["agrees"] == PLURAL),
-        "nominal": kind == "nominal",
-        "zero": kind == "zero",
-        "agreed": agreed,
-        "no_rival": pronoun & agreed & (rivals == 0),
-        "few_rivals": (pronoun & agreed) / (1 + rivals),
-        "both_subjects": right["subject"] & left["subject"],
-        "expletive": right["expletive"],
-        "quoted_source": left["quoted"],
-        "distance": np.log(np.maximum(right["sentence"] - left["sentence"], 1)),
-    }
-
-
-def _rivals(traits: np.ndarray, anaphors: np.ndarray) -> np.ndarray:
-    """For each, how many other entities just before it agree with it."""
-    before = anaphors[:, None] - np.arange(1, _RIVALS + 1)
-    entity, agrees = traits["entity"], traits["agrees"]
-    fits = (before >= 0) & (agrees[before.clip(0)] & agrees[anaphors, None] > 0)
-    others = entity[before.clip(0)]
-    others = np.sort(np.where(fits & (others != entity[anaphors, None]), others, -1))
-    count: np.ndarray = (np.diff(others, prepend=-1) > 0).sum(1)
-    return count
 
 
 def _from_links(record: Record) -> Alternatives:

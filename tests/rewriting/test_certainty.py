@@ -55,7 +55,7 @@ def test_one_weak_link_stops_all_that_follow():
 def test_the_cut_moves(resolver):
     result = resolver(DOUBTFUL)
     [edit] = result.rewritten(min_score=0.3).edits
-    assert 0.3 < edit.score < 0.95 and result.rewritten(min_score=0.95).edits == []
+    assert 0.3 < edit.score < 0.98 and result.rewritten(min_score=0.98).edits == []
 
 
 def test_a_users_rule_is_certain():
@@ -77,7 +77,7 @@ def test_given_chains_are_certain():
 
 def test_a_stored_result_is_not_taken_for_certain(resolver):
     stored = Result.from_dict(resolver(DOUBTFUL).to_dict())
-    assert stored.resolved_text(min_score=0.95) == DOUBTFUL != stored.resolved_text(min_score=0.2)
+    assert stored.resolved_text(min_score=0.98) == DOUBTFUL != stored.resolved_text(min_score=0.2)
 
 
 def test_an_edit_is_judged_by_its_source(resolver):

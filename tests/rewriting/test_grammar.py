@@ -61,6 +61,7 @@ KEPT = [
     '"[[My]2 boat]1 leaks," he said. [It]1 sank.',
     "[*Ina Voss**]1 rows. [She]1 won.",
     "[*Halden Manufac-\nturing]1 grew. [It]1 hired.",
+    "[A kiln]1 came. [It]1's raining, and [it]1 is not clear whether [it]1 seems that way.",
     "The mr-[s]1 gene has [its]1 uses.",
     "[The rowers]1 won. [It]1 is odd.",
     "[Ina]1 ran. “[She]1 won.\nYes, [she]1 did.\n\n“And [she]1 left.”",

@@ -97,7 +97,7 @@ PLAIN = [
     ("Kestrin Rail ordered six trains. It expects more passengers.", "Kestrin Rail expects"),
     ("Mary Smith runs a bakery. She opened it in May.", "Mary Smith opened the bakery in"),
 ]
-KNOWN_GAPS = ("Karen", "Lucy", "Tallis", "Dalby", "Anna met", "Tom phoned")
+KNOWN_GAPS = ("Anna met",)
 
 
 @pytest.mark.parametrize("name", NAMES)

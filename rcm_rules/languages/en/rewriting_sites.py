@@ -24,6 +24,8 @@ _FIXED_AFTER = re.compile(r"(?i)/| or (he|she|him|his|hers?)\b|\s+who\b|-\w")
 
 def is_fixed(tagged: TaggedText, start: int, end: int) -> bool:
     """Whether a pronoun is part of a set phrase."""
+    if lexicon.EMPTY_IT.match(tagged.text, start):
+        return True
     before = _FIXED_BEFORE.search(tagged.before(start))
     if before and before[0].startswith(","):
         return tagged.text[end : end + 2].strip().startswith("?")

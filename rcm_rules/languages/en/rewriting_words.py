@@ -85,3 +85,18 @@ ADVERBIAL = re.compile(
     _any("home back upstairs downstairs right left well last next every all first half round"),
     re.IGNORECASE,
 )
+_JUDGMENTS = _any(
+    """(im)?possible (un)?likely (un)?clear (un)?known true obvious evident certain important
+    essential necessary vital crucial useful worth (un)?fair natural surprising said thought believed
+    estimated reported expected hoped assumed"""
+)
+# "It is raining", "it is clear that", "it turns out": the pronoun stands for nothing.
+EMPTY_IT = re.compile(
+    rf"""(?ix) it \s+ (?: (?:seem|appear|follow)(?:s|ed) \s+ (?:that|as|like) | turn(?:s|ed) \s+ out
+                   | rain(?:s|ed) | snow(?:s|ed) ) \b
+    | it (?: ['’]s | \s+ (?:is|was|has\s+been|(?:will|would|may|might)\s+be) ) \s+
+      (?: (?:{ADVERBS}|very|quite) \s+ )*
+      (?: raining | snowing | time | noon | midnight | \w+ \s+ o['’]clock
+        | (?:{_JUDGMENTS}) \s+ (?:that|whether|how|why|if|noting)
+        | (?:(?:im)?possible|important|essential|necessary|vital|crucial) \s+ to ) \b"""
+)
