@@ -87,8 +87,8 @@ ADVERBIAL = re.compile(
 )
 _JUDGMENTS = _any(
     """(im)?possible (un)?likely (un)?clear (un)?known true obvious evident certain important
-    essential necessary vital crucial useful worth (un)?fair natural surprising said thought believed
-    estimated reported expected hoped assumed"""
+    essential necessary vital crucial useful worth (un)?fair natural surprising said thought
+    believed estimated reported expected hoped assumed"""
 )
 # "It is raining", "it is clear that", "it turns out": the pronoun stands for nothing.
 EMPTY_IT = re.compile(
