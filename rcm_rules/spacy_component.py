@@ -5,15 +5,16 @@ spaCy imports this module for every pipeline that it makes, so the engine is imp
 
 import json
 import re
-import shutil
-from collections.abc import Iterable, Iterator
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
-from spacy.util import minibatch
+from spacy.util import minibatch, raise_error
 
 from rcm_rules.core import files
 from rcm_rules.core.errors import RcmError
@@ -58,13 +59,28 @@ class Component:
     ) -> None:
         self.lang, self.model, self.rules, self.known = lang, model, rules, known
         self.threshold, self.singletons, self.prefix = threshold, singletons, prefix
+        self.error_handler: Callable[..., Any] = raise_error
+        self._model_bytes: dict[str, bytes] = {}  # its files by name, if it came as bytes
+
+    def set_error_handler(self, error_handler: Callable[..., Any]) -> None:
+        self.error_handler = error_handler
+
+    def get_error_handler(self) -> Callable[..., Any]:
+        return self.error_handler
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate(doc, self.resolver(doc.text))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in minibatch(stream, batch_size):
-            yield from map(self._annotate, docs, self.resolver.pipe(doc.text for doc in docs))
+            faults: list[RcmError] = []
+            texts = ({"id": str(number), "text": doc.text} for number, doc in enumerate(docs))
+            results = {r.document.id: r for r in self.resolver.pipe(texts, on_error=faults.append)}
+            for number, doc in enumerate(docs):
+                if result := results.get(str(number)):
+                    yield self._annotate(doc, result)
+                else:
+                    self.error_handler("rcm", self, [doc], faults.pop(0))
 
     @cached_property
     def resolver(self) -> "Resolver":
@@ -80,7 +96,11 @@ class Component:
         ]
         listed = self._state["known"]
         known = KnownEntities(KnownEntity(id, type, tuple(names)) for id, type, names in listed)
-        return load(self.model, lang=self.lang, rules=rules, known=known, threshold=self.threshold)
+        model = self.model
+        if self._model_bytes:
+            self._scratch = TemporaryDirectory(prefix="rcm-")  # is removed with the component
+            _write(model := Path(self._scratch.name), self._model_bytes)
+        return load(model, lang=self.lang, rules=rules, known=known, threshold=self.threshold)
 
     @cached_property
     def _state(self) -> dict[str, Any]:
@@ -113,29 +133,52 @@ class Component:
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return json.dumps(self._state).encode()
+        model = {name: b64encode(data).decode() for name, data in self._model_files().items()}
+        return json.dumps(self._state | {"model": model}).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
         state = json.loads(data)
         if state["format_version"] > _FORMAT_VERSION:
             raise RcmError("a later rcm saved this pipeline; upgrade rcm")
+        self._model_bytes = {name: b64decode(text) for name, text in state.pop("model", {}).items()}
         self._state = state
         vars(self).pop("resolver", None)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         with files.writing_folder(Path(path)) as draft:
-            (draft / _STATE).write_bytes(self.to_bytes())
-            if self.model:
-                shutil.copytree(self.resolver.engine.model.folder, draft / "model")
+            (draft / _STATE).write_text(json.dumps(self._state))
+            _write(draft / "model", self._model_files())
+
+    def _model_files(self) -> dict[str, bytes]:
+        """Those of the user's model, without whatever else is kept in its folder."""
+        if not (self.model or self._model_bytes):
+            return {}
+        folder = self.resolver.engine.model.folder
+        parts = ("*.json", "*.npz", "folds/*/*", "rules/**/*")
+        paths = sorted(path for part in parts for path in folder.glob(part) if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
-        self.model = self.model and Path(path).resolve() / "model"
+        folder = Path(path).resolve() / "model"
+        self.model = folder if self.model or folder.is_dir() else None
         return self.from_bytes((Path(path) / _STATE).read_bytes())
 
     def __getstate__(self) -> dict[str, Any]:
         """`nlp.pipe(n_process=2)` may send the component to other processes."""
-        return {name: value for name, value in vars(self).items() if name != "resolver"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("resolver", "_scratch")
+        }
+
+
+def _write(folder: Path, contents: dict[str, bytes]) -> None:
+    for name, data in contents.items():
+        if not (path := folder / name).resolve().is_relative_to(folder.resolve()):
+            raise RcmError(f'the saved pipeline is damaged: it names the file "{name}"')
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 def _without_imports(file: "RuleFile") -> str:

@@ -57,6 +57,14 @@ def test_pipe_resolves_in_batches_with_the_same_result(monkeypatch):
     assert sizes == [3, 2]
 
 
+def test_a_refused_text_goes_to_the_pipelines_error_handler():
+    nlp, texts = pipeline(), ["Anna hat einen Hund. Sie liebt ihn.", TEXT]
+    with pytest.raises(rcm_rules.RcmError, match="not in English"):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(spacy.util.ignore_error)
+    assert [doc.text for doc in nlp.pipe(texts)] == [TEXT]
+
+
 def test_a_second_run_replaces_its_own_groups_only():
     doc = pipeline(singletons=True)(TEXT)
     assert ["a bakery"] in words(doc)
@@ -85,7 +93,14 @@ def test_a_saved_pipeline_needs_none_of_the_original_files(tmp_path):
     assert doc.spans["coref_clusters_1"][0].kb_id_ == "Q1"
     assert not any("she" in group for group in words(doc))
     nlp.to_disk(tmp_path / "saved")
+    saved = nlp.to_bytes()
     shutil.rmtree(own)
+    restored = spacy.util.load_model_from_config(nlp.config).from_bytes(saved)
+    assert entities(restored(TEXT)) == entities(doc)
+    assert (
+        restored.get_pipe("rcm").to_bytes()
+        == pickle.loads(pickle.dumps(restored.get_pipe("rcm"))).to_bytes()
+    )
     loaded = spacy.load(tmp_path / "saved")
     assert entities(loaded(TEXT)) == entities(doc)
     loaded.to_disk(tmp_path / "saved")
