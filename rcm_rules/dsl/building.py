@@ -9,7 +9,7 @@ from lark import Transformer, v_args
 from rcm_rules.core.errors import RcmError, did_you_mean
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
-from rcm_rules.dsl.strings import unquote
+from rcm_rules.dsl.strings import unquote, unquote_words
 
 _OWNERS = ("antecedent", "anaphor", "mention", "token", "relation")
 SETTABLE = ("type", "kind", "category", "gender", "number", "animacy", "speaker")
@@ -191,7 +191,7 @@ class Builder(Transformer):
 
     def find(self, _: Word, sought: Word | s.Pattern) -> s.Pattern | s.TextPattern:
         if isinstance(sought, Word):
-            return s.TextPattern(unquote(sought), place=sought.place)
+            return s.TextPattern(unquote_words(sought), place=sought.place)
         return sought
 
     def arguments(self, *parts: Any) -> tuple[Any, ...]:
@@ -269,17 +269,17 @@ class Builder(Transformer):
         return s.AliasOf(left, right, table, place=left.place)
 
     def matches(self, value: s.Name, pattern: Word) -> s.Matches:
-        return s.Matches(value, unquote(pattern), place=value.place)
+        return s.Matches(value, unquote_words(pattern), place=value.place)
 
     def relation_is(self, relation: s.Name, label: Word, role: Word | None) -> s.RelationIs:
         argument = role and _choice(role, "an argument", ["arg1", "arg2"])
         return s.RelationIs(relation, unquote(label), argument, place=relation.place)
 
     def word_list(self, bracket: Word, *words: Word) -> s.WordList:
-        return s.WordList(tuple(map(unquote, words)), place=bracket.place)
+        return s.WordList(tuple(map(unquote_words, words)), place=bracket.place)
 
     def string(self, word: Word) -> s.Constant:
-        return s.Constant(unquote(word), place=word.place)
+        return s.Constant(unquote_words(word), place=word.place)
 
     def number(self, word: Word) -> s.Constant:
         return s.Constant(_number(word), place=word.place)

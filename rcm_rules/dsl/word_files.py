@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.files import read_text
@@ -16,7 +17,7 @@ Rows = Sequence[Sequence[str]]
 
 def read_rows(path: Path) -> list[list[str]]:
     """A phrase a line, or in a .csv or .tsv file the names of one thing a line."""
-    text = read_text(path, guess=True)
+    text = normalize("NFC", read_text(path, guess=True))
     rows: Iterable[list[str]] = (line.split("\t") for line in text.splitlines())
     if path.suffix.lower() in (".csv", ".tsv"):
         # Spreadsheets in much of Europe separate with semicolons.

@@ -21,7 +21,8 @@ _LINE_BREAK = re.compile(
     r"(?<=\S)[ \t\r]{0,9}\n[ \t]{0,9}(?![-*•] |\d+[.)] )(?=(?P<next>\S{1,30}))"
 )
 _NARROWEST = 18  # characters of a column
-_TYPESET = re.compile("[\xadﬀ-ﬆ]")
+_TYPESET = re.compile("[\xadﬀ-ﬆ]|.[\u0300-\u036f\u3099\u309a]+")  # or an accent set apart
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # as in what a terminal has shown
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _WORD_BEFORE = re.compile(r"[\w-]+\Z")
 
@@ -40,6 +41,7 @@ _NOT_HALVES = frozenset({"and", "or"})  # "pre- and post-war"
 
 
 def read(prose: Prose) -> Prose:
+    prose = prose.changed((*found.span(), "") for found in _COLOUR.finditer(prose.text))
     prose = prose.changed(_joined(prose.text))
     prose = prose.changed(
         (*found.span(), " ")
