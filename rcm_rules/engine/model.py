@@ -9,6 +9,7 @@ from typing import Any
 
 from rcm_rules.analysis.language import Language
 from rcm_rules.analysis.protocols import MentionFinder
+from rcm_rules.core import guard
 from rcm_rules.core.document import Document
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.storage import load_part, save_part
@@ -129,6 +130,9 @@ def read_settings(folder: Path) -> dict[str, Any]:
     if not (folder / "model.json").is_file():
         message = "this is not a model: it has no model.json"
         raise RcmError(Diagnostic(message, str(folder), hint="`rcm train` makes one"))
+    for arrays in folder.glob("*.npz"):  # which only other processes may come to read
+        for part in (arrays, arrays.with_suffix(".json")):
+            guard.reads(part, lasting=True)
     settings, place = load_part(folder, "model")[0], str(folder / "model.json")
     if faults := [Diagnostic(text, place, 1, hint=hint) for text, hint in _faults(settings)]:
         raise RcmError(*faults)

@@ -31,7 +31,7 @@ _MANIFEST = "files"
 @contextmanager
 def model_folder(path: Path) -> Iterator[Path]:
     """A draft that replaces `path` if the block ends well. What a person put there stays."""
-    if path.is_dir() and any(path.iterdir()) and not (path / "model.json").is_file():
+    if path.is_dir() and any(path.iterdir()) and not _is_model(path):
         message = "this folder is not empty, and holds no model to replace"
         raise RcmError(Diagnostic(message, str(path), hint="name a new one"))
     if (path / "rules").is_symlink():
@@ -49,6 +49,11 @@ def model_folder(path: Path) -> Iterator[Path]:
         warnings.warn(f"mend this before you use the model: {fault}", stacklevel=3)
 
 
+def _is_model(folder: Path) -> bool:
+    """Other tools have a model.json too."""
+    return all((folder / name).is_file() for name in ("model.json", "first-pass.json"))
+
+
 def _rule_files(model: Path) -> list[Path]:
     return [
         *stock_patterns(load_part(model, "model")[0]["lang"]),
@@ -64,6 +69,9 @@ def _keep_changes(folder: Path, draft: Path, fresh: dict[str, str]) -> None:
     replaced = {
         name for name in [*written, *fresh, manifest] if not name.endswith((".rcm", ".tsv"))
     }
+    for name in fresh.keys() - written.keys() if written else ():
+        if name in replaced and (folder / name).is_file():  # a person's, under a name that we need
+            shutil.copy2(folder / name, draft / f"{name}.yours")
     rule_files = {_name(file, folder): file for file in folder.glob("rules/*.rcm") if file.exists()}
     for name, file in sorted(rule_files.items(), key=lambda item: item[0] == f"rules/{MINED}"):
         origin = written.get(name)

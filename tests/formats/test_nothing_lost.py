@@ -70,7 +70,7 @@ def test_no_command_replaces_a_file_that_it_reads(command, rcm):
 @pytest.mark.parametrize("name", ["model.json", "first-pass.npz"])
 def test_nor_a_part_of_its_model(name, rcm):
     shutil.copytree(MODELS / "en", "m", ignore=shutil.ignore_patterns("folds"))
-    run = rcm("resolve", "texts", "--model", "m", "-o", f"m/{name}", "--to", "jsonl")
+    run = rcm("resolve", "texts", "--model", "m", "-o", f"m/{name}", "--to", "jsonl", "--jobs", 2)
     assert "also an input" in run.err
     assert Path("m", name).read_bytes() == (MODELS / "en" / name).read_bytes()
 

@@ -81,10 +81,11 @@ def test_training_again_gives_the_same_bytes_and_keeps_what_a_person_added(model
     assert files_of(folder) == files_of(model) | {"notes.txt": b"mine"}
 
 
-def test_a_folder_of_other_things_is_not_replaced(tmp_path, rcm):
-    (tmp_path / "thesis.txt").write_text("years of work")
+@pytest.mark.parametrize("name", ["thesis.txt", "model.json"])
+def test_a_folder_of_other_things_is_not_replaced(name, tmp_path, rcm):
+    (tmp_path / name).write_text("years of work")
     status, _, err = rcm("train", NEWS, "-o", tmp_path)
-    assert (status, files_of(tmp_path)) == (2, {"thesis.txt": b"years of work"})
+    assert (status, files_of(tmp_path)) == (2, {name: b"years of work"})
     assert "holds no model" in err
 
 

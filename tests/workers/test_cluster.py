@@ -15,7 +15,7 @@ from harbours import news, rules
 import rcm_rules
 from rcm_rules import RcmError, load
 from rcm_rules.core.resources import MODELS
-from rcm_rules.workers.build import build
+from rcm_rules.workers.build import build, content
 
 distributed = pytest.importorskip("distributed")
 dask = pytest.importorskip("dask")
@@ -136,6 +136,14 @@ def test_another_build_is_refused_even_if_it_joins_late(rcm, corpus, tmp_path):
         status, out, err = rcm("resolve", corpus, "--scheduler", cluster.address)
     assert (status, out) == (2, "")
     assert "the worker tcp://127.0.0.1:" in err and "another embedded model" in err
+
+
+def test_windows_line_ends_make_no_other_build(tmp_path):
+    digests = set()
+    for end in (b"\n", b"\r\n"):
+        (tmp_path / "words.yaml").write_bytes(b"a: b" + end)
+        digests.add(content(tmp_path))
+    assert len(digests) == 1
 
 
 def test_other_code_and_other_analysers_are_told_apart():
