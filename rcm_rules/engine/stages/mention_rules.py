@@ -14,8 +14,9 @@ from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.zeros import ZERO
 from rcm_rules.dsl.stage_checking import GROUP
 from rcm_rules.dsl.syntax import Action, MentionRule
+from rcm_rules.engine.stages.additions import Hit, Proposals, displaced
 from rcm_rules.engine.stages.revision import redescribed, without
-from rcm_rules.engine.stages.spans import crosses, fresh_ids, mention_at, trimmed
+from rcm_rules.engine.stages.spans import mention_at, trimmed
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.matching import PatternMatcher
 from rcm_rules.tables.mentions import MentionEdit, MentionTable
@@ -23,8 +24,6 @@ from rcm_rules.tables.tokens import TokenTable
 
 STATED = "rcm:stated"  # among a mention's `extra`, the columns that an example states
 FIELDS = ("type", "kind")  # of a Mention; the rest that can be set are only columns
-# A rule, a mention's document and id, and the match of a regular expression around it, if any.
-Hit = tuple[MentionRule, int, str, Any]
 
 
 class MentionEditor:
@@ -52,8 +51,8 @@ class MentionEditor:
         hits = self._add([rule for rule in rules if rule.adds])
         hits += [hit for r in rules if not r.adds and r not in dropping for hit in self._hits(r)]
         place = {rule.name: number for number, rule in enumerate(rules)}
-        self._change(sorted(hits, key=lambda hit: place[hit[0].name]))
-        self._drop(dropping, {hit[1:3] for hit in hits if hit[0].adds})
+        self._change(sorted(hits, key=lambda hit: place[hit.rule.name]))
+        self._drop(dropping, {hit.key for hit in hits if hit.rule.adds})
         return self.table
 
     @property
@@ -86,88 +85,29 @@ class MentionEditor:
 
     def _hits(self, rule: MentionRule) -> Iterator[Hit]:
         for row, match in self._fire(rule):
-            yield rule, int(self.table["document"][row]), self.table.mentions[row].id, match
+            yield Hit(rule, int(self.table["document"][row]), self.table.mentions[row].id, match)
 
     def _log(self, rule: MentionRule, verb: str, place: int, *change: Mention | None) -> None:
         self.table.edits.append(MentionEdit(rule.name, verb, place, *change))
 
     def _add(self, rules: list[MentionRule]) -> list[Hit]:
         """Each match becomes a mention for its rule's condition to see, and stays if that holds."""
-        new: dict[int, dict[tuple[int, int], Mention]] = {}
-        proposed = [hit for rule in rules for hit in self._propose(rule, new)]
-        if not proposed:
+        proposals = Proposals(self.matcher)
+        if not (proposed := [hit for rule in rules for hit in proposals.of(rule)]):
             return []
-        old = self.table.documents
-        made = {(place, m.id) for place, spans in new.items() for m in spans.values()}
-        made -= {(place, m.id) for place in new for m in old[place].mentions or ()}
-        self._redescribe({place: list(new[place].values()) for place, _ in made})
+        old, new = self.table.documents, proposals.new
+        made = {(place, mention.id) for place in new for mention in new[place].values()}
+        self._redescribe({i: [*(old[i].mentions or ()), *new[i].values()] for i in new})
         row_of, holds = self._rows(), {rule.name: self._holds(rule) for rule in rules}
-        hits = [hit for hit in proposed if holds[hit[0].name][row_of[hit[1:3]]]]
-        for rule, place, id, _ in hits:
-            mention = self.table.mentions[row_of[place, id]]
-            self._log(rule, "add", place, None if (place, id) in made else mention, mention)
-        added = {hit[1:3] for hit in hits}
-        gone = [row_of[key] for key in made - added]
-        gone += self._displaced(
-            [row_of[key] for key in made & added], {row_of[key] for key in added | made}
-        )
-        self.table = without(self.table, sorted(set(gone)), self.language)
+        hits = [hit for hit in proposed if holds[hit.rule.name][row_of[hit.key]]]
+        for hit in hits:
+            mention = self.table.mentions[row_of[hit.key]]
+            self._log(hit.rule, "add", hit.document, None if hit.key in made else mention, mention)
+        added, fresh = ({row_of[key] for key in keys} for keys in ((h.key for h in hits), made))
+        free = self._movable()
+        gone = fresh | {row for row in displaced(self.table, added & fresh) if free[row]}
+        self.table = without(self.table, sorted(gone - added), self.language)
         return hits
-
-    def _propose(
-        self, rule: MentionRule, new: dict[int, dict[tuple[int, int], Mention]]
-    ) -> Iterator[Hit]:
-        assert rule.find
-        spans, tokens = self.matcher.find(rule.find), self.matcher.tokens
-        first, stop = tokens.covered(spans.start, spans.end)
-        settings = {a.target: a.value for a in rule.actions if not GROUP.search(str(a.value))}
-        ids: dict[int, Iterator[str]] = {}
-        for number in np.flatnonzero(first < stop).tolist():
-            place = int(tokens.document[first[number]])
-            document, offset = self.table.documents[place], int(tokens.first_offset[place])
-            if not document.found:
-                continue
-            span = int(spans.start[number]) - offset, int(spans.end[number]) - offset
-            if place not in new:
-                new[place] = {
-                    (m.start, m.end * (m.kind != ZERO)): m for m in document.mentions or ()
-                }
-            if place not in ids:
-                ids[place] = fresh_ids(new[place].values())
-            if span not in new[place] or new[place][span].stands_for:
-                kind, label = settings.get("kind"), settings.get("type")
-                mention = mention_at(document, span, next(ids[place]), str(kind) if kind else None)
-                heads = tokens.headed[first[number] : stop[number]]
-                inside = [self.table.mentions[row].type for row in heads[heads >= 0].tolist()]
-                mention.type = (
-                    str(label) if label else inside[-1] if len(set(inside)) == 1 else None
-                )
-                new[place][span] = mention
-            yield rule, place, new[place][span].id, spans.matches[number] if spans.matches else None
-
-    def _displaced(self, rows: list[int], own: set[int]) -> Iterator[int]:
-        """The found mentions that have the head of an added one, or that cross it."""
-        table = self.table
-        document, sentence, head = (
-            table[c].tolist() for c in ("document", "sentence", "head_token")
-        )
-        free, whole = self._movable(), table["coordinated"]
-        for row in rows:
-            for step in (-1, 1):
-                other = row + step
-                while (
-                    0 <= other < len(table)
-                    and document[other] == document[row]
-                    and abs(sentence[other] - sentence[row]) < 1
-                ):
-                    same = head[other] == head[row] and not whole[other]
-                    if (
-                        other not in own
-                        and free[other]
-                        and (same or crosses(table.mentions[other], table.mentions[row]))
-                    ):
-                        yield other
-                    other += step
 
     def _movable(self) -> np.ndarray:
         """By row: the user gave neither the mention nor a relation of it."""
@@ -240,7 +180,8 @@ class MentionEditor:
             table[name][row] = code(string)
 
     def _drop(self, rules: list[MentionRule], added: set[tuple[int, str]]) -> None:
-        fired = [(rule, row) for rule in rules for row, _ in self._fire(rule)]
+        if not (fired := [(rule, row) for rule in rules for row, _ in self._fire(rule)]):
+            return
         free, gone = self._movable(), set()
         for rule, row in fired:
             place, mention = int(self.table["document"][row]), self.table.mentions[row]
