@@ -128,6 +128,7 @@ class Entity(NamedTuple):
     known_id: str | None = None  # from the user's list of known entities
     global_id: str | None = None  # holds across a collection
     global_links: tuple[GlobalLink, ...] = ()
+    members: tuple[str, ...] = ()  # of a group: the ids of its split antecedents' entities
 
 
 class EmptyNode(NamedTuple):

@@ -20,7 +20,11 @@ def without(record: Record, gone: Set[str]) -> Record:
         if id not in gone and (kept := [link for link in made if link.antecedent not in gone])
     }
     names = set(entity.values())
-    entities = [described for described in chains.entities if described.id in names]
+    entities = [
+        e._replace(members=tuple(id for id in e.members if id in names))
+        for e in chains.entities
+        if e.id in names
+    ]
     zeros = {span: None if id in gone else id for span, id in chains.zeros.items()}
     mentions, relations = document.mentions, document.relations
     return replace(

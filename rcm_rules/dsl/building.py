@@ -122,6 +122,13 @@ class Builder(Transformer):
         clauses = find, arg1, arg2, unless, action.value, _examples(rest)
         return s.RelationRule(_plain(name), *clauses, place=name.place)
 
+    def group_rule(self, _: Word, __: Word, name: Word, *parts: Any) -> s.GroupRule:
+        when, word, most, *clauses = parts
+        _choice(word, "what a group rule gives", ["members"])
+        if not most.isdigit() or not 2 <= float(most) <= 99:
+            raise _refuse(most, "a group has at most this many members, from 2 to 99")
+        return s.GroupRule(_plain(name), when, int(most), _examples(clauses), place=name.place)
+
     def template(self, _: Word, name: Word, each: Word | None, *parts: Any) -> s.Template:
         when, verdict, *clauses = parts
         refinements = _single(clauses, "refine") or ()

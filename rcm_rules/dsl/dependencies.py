@@ -104,7 +104,7 @@ def _too_large(definition: s.Definition, expansion: _Expansion) -> Diagnostic | 
 
 def _uses(definition: s.Definition) -> Iterator[tuple[s.Name, tuple[str, ...]]]:
     """Each name in a rule or path, with the subjects that it can be about where it stands."""
-    if isinstance(definition, s.Rule | s.Template):
+    if isinstance(definition, s.Rule | s.Template | s.GroupRule):
         refinements = definition.refinements if isinstance(definition, s.Template) else ()
         yield from ((name, ("pair",)) for name in (*s.names(definition.when), *refinements))
     elif not isinstance(definition, s.Test):

@@ -12,6 +12,8 @@ def digest(rule: s.AnyRule, ruleset: RuleSet) -> str:
     """Eight hex digits for the expanded condition and the verdict. Order and layout don't count."""
     if isinstance(rule, s.Rule | s.Template):
         meaning = f"{show(expand(rule.when, ruleset))} then {rule.verdict}"
+    elif isinstance(rule, s.GroupRule):
+        meaning = f"{show(expand(rule.when, ruleset))} then members {rule.most}"
     elif isinstance(rule, s.MentionRule) and rule.find is None and rule.actions[0].verb == "drop":
         meaning = f"{show(expand(rule.when, ruleset))} then drop"
     else:

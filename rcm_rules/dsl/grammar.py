@@ -11,7 +11,7 @@ from rcm_rules.dsl.syntax import Place
 
 MODIFIERS = ("pinned", "heuristic")
 OPENERS = ("rule", "template", "test", "words", "import", "disable", *MODIFIERS)
-STAGES = ("mention", "relation")  # before `rule`
+STAGES = ("mention", "relation", "group")  # before `rule`
 
 
 @cache

@@ -108,7 +108,9 @@ def _definition(
         message = f'this evidence is stale: "{definition.name}" has changed since it was measured'
         hint = "remove the evidence, or undo the change"
         yield warning(definition.evidence.place, "stale-evidence", message, hint)
-    if isinstance(definition, s.MentionRule) and not can_hold(expand(definition.when, ruleset)):
+    if isinstance(definition, s.MentionRule | s.GroupRule) and not can_hold(
+        expand(definition.when, ruleset)
+    ):
         message = f'"{definition.name}" can never fire: its condition is impossible'
         yield warning(definition.place, "impossible", message)
     if isinstance(definition, s.RelationRule) and ontology and s.LEMMA not in definition.label:

@@ -17,7 +17,17 @@ from rcm_rules.dsl.patterns import names_of
 from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.stage_checking import StageChecker
 
-D = TypeVar("D", s.Rule, s.Template, s.Test, s.Words, s.MentionRule, s.RelationRule, s.NamedPath)
+D = TypeVar(
+    "D",
+    s.Rule,
+    s.Template,
+    s.Test,
+    s.Words,
+    s.MentionRule,
+    s.RelationRule,
+    s.GroupRule,
+    s.NamedPath,
+)
 
 _RULES = get_args(s.AnyRule)
 
@@ -83,8 +93,10 @@ class Stack:
             for name, t in self.in_force(s.Template).items()
         }
         mention_rules, relation_rules = self.in_force(s.MentionRule), self.in_force(s.RelationRule)
-        present = {*rules, *templates, *mention_rules, *relation_rules}
-        staged: list[s.StageRule] = [*mention_rules.values(), *relation_rules.values()]
+        group_rules = self.in_force(s.GroupRule)
+        present = {*group_rules, *rules, *templates, *mention_rules, *relation_rules}
+        staged: list[s.AnyRule] = [*mention_rules.values(), *relation_rules.values()]
+        staged += group_rules.values()
         layer = {rule.name: self.standing[type(rule), rule.name] for rule in staged}
         return RuleSet(
             rules=rules,
@@ -95,6 +107,7 @@ class Stack:
             layer=layer | {name: self.standing[s.Rule, name] for name in rules},
             mention_rules=mention_rules,
             relation_rules=relation_rules,
+            group_rules=group_rules,
             paths={name: path.pattern for name, path in self.in_force(s.NamedPath).items()},
             threshold=self.threshold,
             stock=tuple(

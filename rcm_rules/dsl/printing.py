@@ -20,6 +20,11 @@ def show(node: s.Node, *, spread: bool = False) -> str:
             return "\n".join(_rule(node, spread))
         case s.MentionRule() | s.RelationRule():
             return "\n".join(_stage_rule(node, spread))
+        case s.GroupRule(name, when, most, examples):
+            rest = (INDENT + clause for clause in (f"then members {most}", *map(show, examples)))
+            return "\n".join(
+                [f"group rule {name}:", *_wrapped("when ", when, INDENT, spread), *rest]
+            )
         case s.NamedPath(name, pattern):
             return "\n".join(_wrapped_pattern(f"path {name} = ", pattern, ""))
         case s.Test(name, condition):

@@ -19,6 +19,7 @@ class RuleSet:
     layer: dict[str, int] = field(default_factory=dict)  # by rule: a higher layer beats a lower
     mention_rules: dict[str, s.MentionRule] = field(default_factory=dict)
     relation_rules: dict[str, s.RelationRule] = field(default_factory=dict)
+    group_rules: dict[str, s.GroupRule] = field(default_factory=dict)
     paths: dict[str, s.Pattern] = field(default_factory=dict)
     threshold: float | None = None  # a score, in place of the model's
     stock: tuple[str, ...] = ()  # the relation rules that are the language's default tagger

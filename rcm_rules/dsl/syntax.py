@@ -280,6 +280,16 @@ class RelationRule(Node):
 
 
 @dataclass(frozen=True)
+class GroupRule(Node):
+    """Makes the antecedents' entities the members of an anaphor that has no antecedent."""
+
+    name: str
+    when: Condition
+    most: int  # with more candidates than this, there is no group
+    examples: tuple[Example, ...] = ()
+
+
+@dataclass(frozen=True)
 class NamedPath(Node):
     name: str
     pattern: Pattern
@@ -330,7 +340,7 @@ class Disable(Node):
 
 
 StageRule = MentionRule | RelationRule
-AnyRule = Rule | Template | StageRule
+AnyRule = Rule | Template | StageRule | GroupRule
 Part = Test | Words | NamedPath
 Definition = AnyRule | Part
 Statement = Definition | Threshold | Import | Disable
@@ -374,7 +384,7 @@ def names(condition: Condition) -> Iterator[Name]:
 
 
 def condition_of(statement: Statement) -> Condition | None:
-    if isinstance(statement, Rule | Template | MentionRule):
+    if isinstance(statement, Rule | Template | MentionRule | GroupRule):
         return statement.when
     return statement.condition if isinstance(statement, Test) else None
 
@@ -382,4 +392,5 @@ def condition_of(statement: Statement) -> Condition | None:
 def keyword(statement: Statement) -> str:
     """The word that opens a statement of this kind."""
     special = {MentionRule: "mention rule", RelationRule: "relation rule", NamedPath: "path"}
+    special[GroupRule] = "group rule"
     return special.get(type(statement), type(statement).__name__.lower())

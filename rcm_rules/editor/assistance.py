@@ -31,7 +31,7 @@ _ACTIONS = {
 }
 # What kind of definition a name refers to, by the token before it.
 _REFERS: dict[str, tuple[type, ...]] = {
-    "rule": (s.Rule, s.MentionRule, s.RelationRule),
+    "rule": (s.Rule, s.MentionRule, s.RelationRule, s.GroupRule),
     "template": (s.Template,),
     "from": (s.Template,),
     "words": (s.Words,),
@@ -90,7 +90,13 @@ class Assistant:
         last = str(before[-1]) if before else ""
         statement = [word for word in last_statement(before) if word != "pinned"]
         opener = str(statement[0]) if statement else ""
-        if opener in STAGES and "then" in statement and last in ("then", ",", "and"):
+        if opener == "group" and last == "then":
+            return [Suggestion("members", "keyword")]
+        if (
+            opener in ("mention", "relation")
+            and "then" in statement
+            and last in ("then", ",", "and")
+        ):
             verbs = _ACTIONS if opener == "mention" else ["add"]
             return [Suggestion(verb, "keyword", doc=_ACTIONS[verb]) for verb in verbs]
         if last in SETTABLE and before[-2:-1] == ["set"]:
@@ -213,7 +219,7 @@ def _subjects(statement: Sequence[Word]) -> tuple[str, ...]:
     """What a condition can be about, after the start of a statement."""
     if statement[:1] == ["mention"] and "when" in statement:
         return ("mention",)
-    if statement and statement[0] in (*STAGES, "path"):
+    if statement and statement[0] in ("mention", "relation", "path"):
         return ("mention", "token")
     return ("pair", "mention", "token") if statement[:1] == ["test"] else ("pair",)
 

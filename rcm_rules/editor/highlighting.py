@@ -25,7 +25,7 @@ PATTERNS: list[tuple[str, list[tuple[str, str | None]]]] = [
         r'("(?:\\.|[^"\\\n])*"?|[“”„](?:\\.|[^"“”\\\n])*["“”]?)',
         [("String.Double", "string.quoted.double")],
     ),
-    (r"(?<![\w.])(mention|relation)(?=[ \t]+rule(?![\w.]))", [_KEYWORD]),
+    (r"(?<![\w.])(mention|relation|group)(?=[ \t]+rule(?![\w.]))", [_KEYWORD]),
     (rf"(?<![\w.])(path)(?=[ \t]+{_NAME}[ \t]*=)", [_KEYWORD]),
     (r"(?:(?<=then )|(?<=, ))(drop|add|trim|set)(?![\w.])", [_KEYWORD]),
     (
@@ -43,7 +43,7 @@ PATTERNS: list[tuple[str, list[tuple[str, str | None]]]] = [
         _any("more_likely less_likely always never fires silent links apart arg1 arg2 true false"),
         [("Keyword.Constant", "constant.language")],
     ),
-    (_any("antecedent anaphor relation mention"), [("Name.Builtin", "variable.language")]),
+    (_any("antecedent anaphor relation mention members"), [("Name.Builtin", "variable.language")]),
     (
         rf"({_NAME})((?:\.\w+)+)",
         [("Name.Builtin", "variable.language"), ("Name.Attribute", "variable.other.property")],

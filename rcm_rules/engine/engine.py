@@ -26,6 +26,7 @@ from rcm_rules.engine.rescoring.rescorer import rescored
 from rcm_rules.engine.results import records
 from rcm_rules.engine.search.linking import Linker, Links
 from rcm_rules.engine.search.verdicts import winners
+from rcm_rules.engine.stages.groups import with_members
 from rcm_rules.engine.stages.known_names import with_known_ids, with_known_names
 from rcm_rules.engine.stages.staging import mention_table
 from rcm_rules.firing.compiler import Compiler
@@ -76,6 +77,7 @@ class Engine:
         made = list(
             records(outcome, documents, self.options, self.known, self.model.first_pass, given)
         )
+        with_members(made, outcome, self.compiler)
         weighed = alternatives(outcome, self.ruleset, given, self.model.calibration)
         for record, its in zip(made, weighed, strict=True):
             record.chains.alternatives = its

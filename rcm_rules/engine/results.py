@@ -187,10 +187,12 @@ def _add_rulings(reasons: dict[int, list[Reason]], outcome: Outcome, targets: np
 
 
 def without_singletons(record: Record) -> Record:
-    """Without the mentions that stand alone, but for the arguments of relations."""
+    """Without the mentions that stand alone, but for relations' arguments, groups and members."""
     document, chains = record.document, record.chains
     mentions, sizes = document.mentions or [], Counter(chains.entity.values())
     kept = {id for id, name in chains.entity.items() if sizes[name] > 1}
     kept.update(arg for r in document.relations or () for arg in (r.arg1, r.arg2))
+    grouped = {id for e in chains.entities if e.members for id in (e.id, *e.members)}
+    kept.update(id for id, name in chains.entity.items() if name in grouped)
     kept.update(filter(None, chains.zeros.values()))
     return without(record, {mention.id for mention in mentions} - kept)

@@ -52,6 +52,7 @@ def write(records: Iterable[Record], stream: TextIO, losses: Counter[str]) -> No
             placed = brackets.nested(words.place(record, layout.words.tokens, losses), losses)
             names = list(islice(unused, len({item.entity for item in placed})))
             lines, ids = _annotated(layout, placed, names, fields), set(names)
+            _add_members(lines, record, layout, placed, names)
             _count_rewriting(record, layout, fields, losses)
         used |= ids
         if document.mentions is not None:
@@ -102,6 +103,22 @@ def _annotated(
             kept.insert(at, "Entity=" + "".join(cells[row]))
         lines[row] = f"{columns}\t{'|'.join(kept) or '_'}"
     return lines
+
+
+def _add_members(
+    lines: list[str], record: Record, layout: ConlluLayout, placed: list[Placed], names: list[str]
+) -> None:
+    """`SplitAnte=e1<e3,e2<e3` stands on the first word of the group's first mention."""
+    first = {record.chains.entity.get(item.mention.id): item for item in reversed(placed)}
+    links: dict[int, list[str]] = defaultdict(list)
+    for group in record.chains.entities:
+        members = [names[first[id].entity] for id in group.members if id in first]
+        if len(members) > 1 and (item := first.get(group.id)):
+            links[layout.words.rows[item.first]] += [
+                f"{member}<{names[item.entity]}" for member in members
+            ]
+    for row, its in links.items():
+        lines[row] += "|SplitAnte=" + ",".join(its)
 
 
 def _entity_types(placed: list[Placed]) -> dict[int, str]:

@@ -75,6 +75,8 @@ def _entity_dict(entity: Entity) -> dict[str, Any]:
     data: dict[str, Any] = {"id": id, "name": name, "type": type, "aliases": list(aliases)}
     if entity.known_id:
         data["known_id"] = entity.known_id
+    if entity.members:
+        data["members"] = list(entity.members)
     if entity.global_id:
         data["global_id"] = entity.global_id
     if entity.global_links:
@@ -320,6 +322,10 @@ def _entity(item: dict[str, Any]) -> Entity:
         fields.name(item, "known_id", owner),
         fields.name(item, "global_id", owner),
         tuple(map(global_link, _objects(item, "global_links", owner) or ())),
+        tuple(
+            fields.typed(id, str, "a member")
+            for id in fields.optional(item, "members", list, owner) or ()
+        ),
     )
 
 

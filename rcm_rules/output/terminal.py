@@ -83,14 +83,18 @@ def _cell(text: str, style: str = "") -> Text:
 
 def _entities(display: Display) -> Table:
     table = _table("#", "Entity", "Type", "Mentions", "Aliases")
+    titles = {chain.entity.id: chain.title for chain in display.chains}
     for chain in display.chains:
-        if chain.number or chain.entity.known_id:
+        if chain.number or chain.entity.known_id or chain.entity.members:
             table.add_row(
                 str(chain.number or ""),
                 _cell(chain.title, _style(chain)),
                 _cell(chain.facts),
                 str(len(chain.mentions)),
-                _cell(", ".join(chain.entity.aliases)),
+                _cell(
+                    " + ".join(titles.get(id, id) for id in chain.entity.members)
+                    or ", ".join(chain.entity.aliases)
+                ),
             )
     return table
 

@@ -52,6 +52,7 @@ def run_examples(resolver: HasEngine, files: Sequence[Path] | None = None) -> li
         *ruleset.templates.values(),
         *ruleset.rules.values(),
         *ruleset.stage_rules,
+        *ruleset.group_rules.values(),
     ]
     if files is not None:
         written = _definitions(files)
@@ -193,5 +194,9 @@ def _account(example: Example, owner: AnyRule, pair: Pair) -> Iterator[str]:
             yield "the rule fired"
             yield from facts(firing.values)
     for miss in pair.missed:
-        yield f"the rule did not fire: {miss.reason}" if isinstance(owner, Rule) else miss.reason
+        yield (
+            f"the rule did not fire: {miss.reason}"
+            if not isinstance(owner, Template)
+            else miss.reason
+        )
         yield from facts(miss.values)

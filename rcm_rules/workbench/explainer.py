@@ -13,9 +13,10 @@ from rcm_rules.core.odds import probability
 from rcm_rules.dsl.syntax import Rule, StageRule
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.search.verdicts import Ruling
+from rcm_rules.engine.stages.groups import Group, groups
 from rcm_rules.formats.prose import prose_of
 from rcm_rules.tables.pairs import PairTable
-from rcm_rules.workbench.explanation import Explanation, Fate, Firing, Miss, Pair, Phrase
+from rcm_rules.workbench.explanation import Explanation, Fate, Firing, Miss, Pair, Phrase, StageNote
 from rcm_rules.workbench.stages import StageExplainer
 from rcm_rules.workbench.tracing import trace
 
@@ -28,6 +29,7 @@ def rules_named(engine: Engine, names: Sequence[str]) -> list[Rule | StageRule]:
     ruleset = engine.ruleset
     known: dict[str, Rule | StageRule] = {rule.name: rule for rule in ruleset.stage_rules}
     known |= {name: Rule(name, t.when, t.verdict) for name, t in ruleset.templates.items()}
+    known |= {name: Rule(name, g.when, "always") for name, g in ruleset.group_rules.items()}
     known |= ruleset.rules
     for name in names:
         if name not in known and name in ruleset.disabled:
@@ -105,8 +107,24 @@ class Explainer:
             _score(self.engine.model.threshold),
             int(self.pairs.edges[anaphor + 1] - self.pairs.edges[anaphor]),
             tuple(self.pair(anaphor, antecedent, asked) for antecedent in antecedents),
-            self.stages.notes(self.pairs.mentions.mentions[anaphor], staged),
+            (
+                *self.stages.notes(self.pairs.mentions.mentions[anaphor], staged),
+                *self._group(anaphor),
+            ),
         )
+
+    @cached_property
+    def groups(self) -> dict[int, Group]:
+        return {group.anaphor: group for group in groups(self.outcome, self.engine.compiler)}
+
+    def _group(self, anaphor: int) -> list[StageNote]:
+        if (group := self.groups.get(anaphor)) is None:
+            return []
+        return [
+            StageNote(
+                group.rule, True, "its members are " + ", ".join(map(self._name, group.members)), {}
+            )
+        ]
 
     def best(self, anaphor: int, top: int | None, asked: Sequence[Rule] = ()) -> list[int]:
         """The `top` antecedents by score, and those that either pass or an asked rule chose."""
@@ -126,7 +144,15 @@ class Explainer:
         effects |= {ruling.rule.name: 0.0 for ruling in rulings}
         where = (self.pairs, row) if row is not None else (self._alone(anaphor, antecedent), 0)
         fired = [self._firing(name, effect, *where) for name, effect in effects.items()]
-        missed = [self._miss(rule, *where) for rule in asked if rule.name not in effects]
+        group = self.groups.get(anaphor)
+        grouping = (
+            group
+            and self.links.entity[antecedent] in self.links.entity[group.members]
+            and group.rule
+        )
+        missed = [
+            self._miss(rule, *where) for rule in asked if rule.name not in (*effects, grouping)
+        ]
         fate, reason = self._fate(anaphor, antecedent, row)
         before = after = first = final = None
         if row is not None:
@@ -184,7 +210,9 @@ class Explainer:
         values, failed, within, reason = trace(rule.when, self.engine.compiler, pairs, row)
         if failed:
             return Miss(rule.name, reason, failed, within, values)
-        if rule.name not in self.engine.ruleset.rules:
+        if rule.name in self.engine.ruleset.group_rules:
+            reason = "its condition holds, but there is an antecedent, or too few or many members"
+        elif rule.name not in self.engine.ruleset.rules:
             reason = "its condition holds, but a template never fires"
         elif rule not in self.outcome.firings.rules:
             reason = "its condition holds, but this run's options leave it out"
