@@ -32,12 +32,46 @@ _SPELT_OUT = 4  # a named test with more parts than this goes by its name
 _LISTED = 6  # words of a list
 
 
-def sentence(rule: s.Rule | s.Template, ruleset: RuleSet | None = None) -> str:
+def sentence(rule: s.AnyRule, ruleset: RuleSet | None = None) -> str:
     """What the rule says. With the `ruleset`, short named tests are spelt out."""
+    if isinstance(rule, s.RelationRule):
+        return f"The relation {rule.label} is added at {_found(rule.find, ruleset)}."
+    if isinstance(rule, s.MentionRule):
+        return _of_mention(rule, ruleset)
     opening = _OPENINGS["heuristic " * (isinstance(rule, s.Rule) and rule.heuristic) + rule.verdict]
     if rule.when == s.Constant(True):
         return f"{opening}."
     return f"{opening} when {clause(rule.when, ruleset)}."
+
+
+def _of_mention(rule: s.MentionRule, ruleset: RuleSet | None) -> str:
+    where = f" at {_found(rule.find, ruleset)}" if rule.find else ""
+    when = "" if rule.when == s.Constant(True) else f" when {clause(rule.when, ruleset)}"
+    return f"A mention is {_series(list(map(_done, rule.actions)), 'and')}{where}{when}."
+
+
+def _done(action: s.Action) -> str:
+    match action:
+        case s.Action("set", target, value):
+            return f'given the {target} "{value}"'
+        case s.Action("trim", _, str(pattern)):
+            return f"trimmed of /{pattern}/"
+        case s.Action("trim", _, s.WordList() | s.Name() as words):
+            return f"trimmed of words from {_list(words)}"
+    return {"trim": "trimmed to its head", "drop": "dropped", "add": "added"}[action.verb]
+
+
+def _found(pattern: s.Pattern | s.TextPattern, ruleset: RuleSet | None) -> str:
+    match pattern:
+        case s.TextPattern(expression):
+            return f"each match of /{expression}/"
+        case s.WordList():
+            return f"each phrase from {_list(pattern)}"
+        case s.Move(name):
+            return f"each phrase from the list `{name}`"
+        case s.TokenTest(condition):
+            return f"each word where {clause(condition, ruleset)}"
+    return "each run of words that its pattern finds"
 
 
 def clause(condition: s.Condition, ruleset: RuleSet | None = None, holds: bool = True) -> str:
@@ -111,6 +145,12 @@ def _leaf(node: s.Condition, holds: bool, ruleset: RuleSet | None) -> str:
             return f"{_noun(name)} is {'not ' * (not holds)}in {_list(words)}"
         case s.Has(s.Name(name), words):
             return f"{_noun(name)} has {'a' if holds else 'no'} word from {_list(words)}"
+        case s.Contains(whole, part):
+            words = f"the words of {_noun(part.name)}" if isinstance(part, s.Name) else show(part)
+            return f"{_noun(whole.name)} {'contains' if holds else 'does not contain'} {words}"
+        case s.AliasOf(left, right, words):
+            alias = f"is {'not ' * (not holds)}an alias of"
+            return f"{_noun(left.name)} {alias} {_noun(right.name)} in {_list(words)}"
         case s.Matches(s.Name(name), pattern):
             return f"{_noun(name)} {'matches' if holds else 'does not match'} /{pattern}/"
         case s.RelationIs(s.Name(name), label, role):
@@ -156,6 +196,8 @@ def _one_of(name: str, values: Sequence[str], holds: bool) -> str:
 
 
 def _phrase(name: str, value: str = "") -> str | None:
+    if name.startswith("token."):
+        return None
     return (OF_MENTION if "." in name else OF_PAIR).get(name.rpartition(".")[2] + value)
 
 

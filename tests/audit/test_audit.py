@@ -5,12 +5,15 @@ from collections import Counter
 
 import pytest
 from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, only_own, rules, write
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rcm_rules import formats, load
-from rcm_rules.audit import audit
+from rcm_rules.audit import audit, wording
 from rcm_rules.engine import preparation
 from rcm_rules.mining import mine
-from rcm_rules.scoring import score
+from rcm_rules.scoring import Interval, score
+from rcm_rules.study.reliability import Reliability
 
 LATE = 'rule late:\n    when anaphor.head in ["ferry", "bus"]\n    then less_likely\n'
 MIXED = """
@@ -104,6 +107,30 @@ def test_fixes_and_breaks_of_another_systems_output(rcm, corpus, tmp_path):
     moved = {name: (row["fixes"], row["breaks"]) for name, row in by_name(run).items()}
     assert (moved["ferry"], moved["late"], moved["faint"]) == ((3, 1), (90, 0), (0, 0))
     assert json.loads(run.out)["scores"]["first_pass"]["muc"]["f1"] == 0
+
+
+def test_a_broken_decision_is_shown_with_both_antecedents(rcm, tmp_path):
+    corpus = harbour(tmp_path / "a.jsonl", (2, "ferry", True), (1, "bus", False))
+    own = rules(tmp_path, FERRY.replace("more_likely", "never") + only_own())
+    words = "audit", corpus, "--response", corpus, "--rules", own
+    table = " ".join(rcm(*words).out.split())
+    assert "Breaks: 2 “The ferry” was linked to “A boat” (right), and now to nothing" in table
+    assert "[before: A boat] left" in table
+    ferry = by_name(rcm(*words, "--to", "json"))["ferry"]
+    assert ferry["meaning"].endswith('never corefer when the anaphor has the head "ferry".')
+    moved = [(d["before"]["text"], d["after"], d["result"]) for d in ferry["decisions"]]
+    assert moved == [("A boat", None, "broken")] * 2
+
+
+@given(st.lists(st.floats(0, 1), min_size=3, max_size=3).map(sorted), st.floats(0, 1))
+def test_a_rounded_figure_stays_inside_its_rounded_interval(shares, base):
+    low, value, high = shares
+    rate, interval, _ = wording.rates(Reliability(value, 1, 1, low, high, base))
+    least, most = map(float, interval.split("–"))
+    assert least <= float(rate.strip("<%")) <= most or rate.startswith("<") or most - least < 1e-6
+    change = Interval(value - base, low - base, high - base, 1)
+    least, most = map(float, wording.bounds(change, 2).split(" to "))
+    assert least <= float(wording.points(change.difference, 2)) <= most
 
 
 @pytest.mark.parametrize(("least", "status"), [("0.75", 0), ("76%", 1)])

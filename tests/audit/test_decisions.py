@@ -1,13 +1,16 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from harbours import news, only_own, rules
 
 from rcm_rules import load
 from rcm_rules.dsl.parser import parse
+from rcm_rules.engine.engine import Engine
 from rcm_rules.formats import jsonl
 from rcm_rules.study.corpus import gather
-from rcm_rules.study.decisions import NONE, decisions
+from rcm_rules.study.decisions import NONE, changed, decisions
+from rcm_rules.study.relinking import Relinker
 from rcm_rules.study.study import Study
 
 NOUNS = ("ferry", "boat", "ship", "craft")
@@ -68,3 +71,30 @@ def test_a_rule_on_trial_changes_what_it_would_in_force(tmp_path, verdict):
     tried = decisions(Study(bare, batches), rule)
     assert tried == decisions(Study(bare.under([rules(tmp_path, text)]), batches), rule)
     assert Counter(found.result for found in tried).keys() & {"fixed", "broken"}
+
+
+def test_linking_in_part_gives_what_disabling_gives(tmp_path):
+    text = "".join(
+        f"rule own{number}:\n when {when}\n then {verdict}\n"
+        for number, (when, verdict) in enumerate(
+            [
+                ("same_lemma and sentence_distance > 3", "never"),
+                ('anaphor.pronoun == "it" and clause_subject', "always"),
+                ("same_core and anaphor.length > 3", "always"),
+                ("same_type and sentence_distance == 1", "more_likely weight 3"),
+                ('anaphor.kind == "pronoun" and first_choice', "less_likely weight 3"),
+            ]
+        )
+    )
+    engine = load(rules=rules(tmp_path, text), mentions="found").engine
+    [batch] = gather(news(0, 10), engine)
+    outcome = engine.decide(pairs := engine.add_relations(batch.scored))
+    relinker, moved = Relinker(engine, batch.scored, outcome), set()
+    for rule in [rule for rule, rows in outcome.firings if len(rows) and not rule.heuristic]:
+        kept = {name: other for name, other in engine.ruleset.rules.items() if other != rule}
+        without = Engine(engine.model, ruleset=replace(engine.ruleset, rules=kept))
+        ours, theirs = relinker.without(rule), without.decide(pairs).links
+        assert ours.entity.tolist() == theirs.entity.tolist()
+        assert ours.antecedent.tolist() == theirs.antecedent.tolist()
+        moved.update([rule.verdict] * len(changed(ours, outcome.links)))
+    assert len(moved) == 4

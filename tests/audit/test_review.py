@@ -2,7 +2,7 @@ import json
 import sys
 
 import pytest
-from harbours import FERRY, harbour, line, news, rules
+from harbours import FERRY, harbour, line, news, only_own, rules
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit
@@ -82,6 +82,25 @@ def test_judgments_on_templates_serve_mine_as_a_key(tmp_path, judgments):
     result = audit(labelled, load(rules=tmp_path / "own.rcm"), only=["own.rcm"])
     found = [measured.reliability for measured in result.rules.values()]
     assert sum(r.correct for r in found) > 0.7 * sum(r.applicable for r in found)
+
+
+def test_it_asks_about_changed_decisions_first(tmp_path, judgments):
+    # Of 60 firings, the rule changes the four on which the other system made a link.
+    groups = [(4, "ferry", True), (56, "ferry", False)]
+    response = list(formats.read(harbour(tmp_path / "theirs.jsonl", *groups)))
+    records = list(formats.read(harbour(tmp_path / "a.jsonl", (60, "ferry", None))))
+    own = rules(tmp_path, FERRY.replace("more_likely", "never") + only_own())
+    resolver = load(rules=own, first_pass="given")
+    options = {"only": ["ferry"], "responses": response}
+    session = review(records, judgments, resolver, per_rule=5, **options)
+    first = session.questions[: session.on_decisions]
+    assert {question.document.id for question in first} == {"d0", "d1", "d2", "d3"}
+    for question, answer in zip(first, ["yes", "no", "no", "skip"], strict=True):
+        session.answer(question, answer)
+    assert session.results() == {"ferry": {"broken": 1, "fixed": 2, "unknown": 1}}
+    ferry = audit(records, resolver, judgments=judgments, **options).rules["ferry"]
+    assert (ferry.changes, ferry.fixes, ferry.breaks) == (4, 2, 1)
+    assert review(records, judgments, resolver, per_rule=5, **options).on_decisions == 0
 
 
 def test_bad_judgments_are_refused_by_line(rcm, tmp_path, judgments):

@@ -2,7 +2,7 @@ import pytest
 
 from rcm_rules.attributes import ATTRIBUTES, Type
 from rcm_rules.dsl.loading import load
-from rcm_rules.dsl.parser import parse_condition
+from rcm_rules.dsl.parser import parse, parse_condition
 from rcm_rules.dsl.sentences import clause, sentence
 
 
@@ -43,6 +43,28 @@ from rcm_rules.dsl.sentences import clause, sentence
 )
 def test_a_condition_in_words(condition, words):
     assert clause(parse_condition(condition)) == words
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            'when mention.kind != "name" and mention.length < 2 then drop',
+            "dropped when it is not a name and has fewer than 2 words",
+        ),
+        (
+            'find "T-1" then add, set type "T"',
+            'added and given the type "T" at each match of /T-1/',
+        ),
+        (
+            "when mention.head in firms then trim to head",
+            "trimmed to its head when its head is in the list `firms`",
+        ),
+    ],
+)
+def test_a_mention_rule_in_words(body, words):
+    [rule] = parse(f"mention rule r: {body}").statements
+    assert sentence(rule) == f"A mention is {words}."
 
 
 def test_a_rule_spells_out_its_named_tests(write):
