@@ -6,7 +6,7 @@ python -m rebuild.calibration CORPORA [--model NAME]
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 
 from rcm_rules.core.document import Document, Mention, Record, Tokens
@@ -15,7 +15,7 @@ from rcm_rules.engine.preparation import batches
 from rcm_rules.formats import read
 from rcm_rules.formats.words import sentence_ranges
 from rcm_rules.languages import load_model
-from rcm_rules.rewriting.calibration import fit_calibration, save_calibration
+from rcm_rules.rewriting.calibration import by_key, fit_calibration, save_calibration
 from rcm_rules.study.corpus import by_fold
 from rebuild.gum import commercial_gum
 
@@ -66,7 +66,10 @@ def _excerpt(document: Document, words: slice, mentions: list[Mention]) -> Docum
 def unseen(engine: Engine, corpora: Path) -> Iterator[tuple]:
     """Results on documents that the first pass has not learned from, and no benchmark uses."""
     model = engine.model
-    keys = commercial_gum(corpora) if model.lang == "en" else list(read([corpora / "ja/wac/train"]))
+    if model.lang == "en":
+        keys = commercial_gum(corpora)
+    else:
+        keys = list(read(sorted((corpora / "ja/wac/train").iterdir())[::6]))
     for fold, held_out in by_fold(keys, model.seen):
         yield from resolved(engine, held_out, fold)
         if model.lang == "en":
@@ -75,7 +78,7 @@ def unseen(engine: Engine, corpora: Path) -> Iterator[tuple]:
 
 def rebuild(corpora: Path, name: str) -> None:
     engine = Engine(load_model(name))
-    weights = fit_calibration(unseen(engine, corpora), engine.model.lang)
+    weights = fit_calibration(starmap(by_key, unseen(engine, corpora)), engine.model.lang)
     save_calibration(engine.model.folder, weights)
     print(name, weights)
 

@@ -9,7 +9,7 @@ from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.errors import RcmError
 from rcm_rules.core.marking import Mark
 from rcm_rules.engine.naming import Wording
-from rcm_rules.languages import entry
+from rcm_rules.languages import LANGUAGES, entry
 
 
 class Rewriter(ABC):
@@ -34,9 +34,13 @@ class Rewriter(ABC):
         """What to insert before a predicate whose subject is omitted."""
 
 
+def can_rewrite(code: str) -> bool:
+    return code in LANGUAGES and find_spec(f"{__package__}.{code}.rewriting") is not None
+
+
 def load_rewriter(code: str) -> type[Rewriter]:
     entry(code)
-    if not find_spec(module := f"{__package__}.{code}.rewriting"):
+    if not can_rewrite(code):
         raise RcmError(f'references cannot be replaced in "{code}"')
-    rewriter: type[Rewriter] = import_module(module).REWRITER
+    rewriter: type[Rewriter] = import_module(f"{__package__}.{code}.rewriting").REWRITER
     return rewriter

@@ -1,6 +1,6 @@
 """Fitting the calibration of a model's edits, on documents that it was not trained on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,23 +10,27 @@ from rcm_rules.core.storage import save_part
 from rcm_rules.engine.model import CALIBRATION
 from rcm_rules.rewriting import Style
 from rcm_rules.rewriting.certainty import DEFAULT_CALIBRATION
-from rcm_rules.rewriting.edits import Editor
+from rcm_rules.rewriting.edits import Editor, Proposal
 from rcm_rules.rewriting.judging import judge
 
+Judge = Callable[[Sequence[Proposal]], list[bool | None]]
 _PULL = 10.0  # towards the default weights, so that a small corpus moves them little
 
 
-def fit_calibration(judged: Iterable[tuple[Record, Record]], lang: str) -> dict[str, float]:
-    """The weights, from pairs of a key and the engine's result on the same text."""
+def by_key(key: Record, result: Record) -> tuple[Record, Judge]:
+    return result, lambda proposals: judge(key, result.document, [p.edit for p in proposals])
+
+
+def fit_calibration(judged: Iterable[tuple[Record, Judge]], lang: str) -> dict[str, float]:
+    """The weights, from the engine's results and what says which of their edits are right."""
     from scipy.optimize import minimize
 
     names: list[str] = []
     rows, labels, weights = [], [], []
-    for key, result in judged:
+    for result, verdicts in judged:
         editor = Editor(result, lang, Style(min_score=0))
         sources, made = editor.sources, list(editor.proposals())
-        verdicts = judge(key, result.document, [proposal.edit for proposal in made])
-        known = [(p.pair, v) for p, v in zip(made, verdicts, strict=True) if v is not None]
+        known = [(p.pair, v) for p, v in zip(made, verdicts(made), strict=True) if v is not None]
         pairs, names = [pair for pair, _ in known], list(sources.features)
         rows.append(np.column_stack(list(sources.features.values()))[pairs])
         labels += [verdict for _, verdict in known]

@@ -22,6 +22,8 @@ class Proposal(NamedTuple):
     """An edit that grammar allows."""
 
     pair: int  # its place among the sources
+    anaphor: str  # the ids of that pair
+    source: str
     edit: Edit
     preference: tuple[bool, bool, int, float]  # among the edits of one mention; higher is better
 
@@ -29,7 +31,7 @@ class Proposal(NamedTuple):
 def rewrite(record: Record, lang: str = "en", style: Style | None = None) -> Rewritten:
     """Where the reference or the grammar is in doubt the text stays, and so does a quotation."""
     editor = Editor(record, lang, style or Style())
-    by_mention = groupby(editor.proposals(), lambda made: editor.sources.anaphors[made.pair])
+    by_mention = groupby(editor.proposals(), lambda made: made.anaphor)
     chosen = [max(its, key=lambda made: made.preference).edit for _, its in by_mention]
     text, pieces, edits, done = record.document.text, [], [], 0
     for edit in sorted(chosen):
@@ -66,7 +68,8 @@ class Editor:
             wording = self._wording(self.sources.sources[pair])
             if piece := self._edit(anaphors[pair], wording):
                 edit = Edit(*piece, self._spans[wording.mention.id], scores[pair])
-                yield Proposal(pair, edit, (*self._merit(wording), edit.score))
+                preference = *self._merit(wording), edit.score
+                yield Proposal(pair, anaphors[pair], wording.mention.id, edit, preference)
 
     def _wording(self, id: str) -> Wording:
         if id not in self._wordings:

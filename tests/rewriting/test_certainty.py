@@ -9,7 +9,7 @@ from rcm_rules.core.document import Link
 from rcm_rules.dsl.parser import parse
 from rcm_rules.engine.alternatives import CHOICE, TRAITS, Alternatives
 from rcm_rules.rewriting import Edit, Style, certainty
-from rcm_rules.rewriting.calibration import fit_calibration
+from rcm_rules.rewriting.calibration import by_key, fit_calibration
 from rcm_rules.rewriting.edits import rewrite
 from rcm_rules.rewriting.judging import judge
 
@@ -93,5 +93,5 @@ def test_an_edit_is_judged_by_its_source(resolver):
 def test_calibration_learns_that_a_model_is_too_sure(resolver):
     key = resolved("[Mary Smith]1 runs a bakery. [She]2 is glad.")
     result = resolver(key.document.text)
-    result.chains.alternatives.calibration = fit_calibration([(key, result)] * 200, "en")
+    result.chains.alternatives.calibration = fit_calibration([by_key(key, result)] * 200, "en")
     assert rewrite(result, "en", Style(0)).edits[0].score < 0.1
