@@ -7,6 +7,7 @@ import json
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +19,7 @@ from spacy.util import minibatch, raise_error
 
 from rcm_rules.core import files
 from rcm_rules.core.errors import RcmError
+from rcm_rules.rewriting import MIN_SCORE, Style
 
 if TYPE_CHECKING:
     from rcm_rules.dsl.syntax import RuleFile
@@ -28,7 +30,7 @@ _STATE = "rcm.json"
 _FORMAT_VERSION = 1
 
 
-@Language.factory("rcm", assigns=["doc.spans"])
+@Language.factory("rcm", assigns=["doc.spans", "doc._.resolved_text", "doc._.edits"])
 def make_component(
     nlp: Language,
     name: str,
@@ -38,10 +40,14 @@ def make_component(
     threshold: float | None = None,
     singletons: bool = False,
     prefix: str = "coref_clusters",
+    min_score: float = MIN_SCORE,
+    pronouns_only: bool = False,
+    annotate: bool = False,
 ) -> "Component":
     lang = None if nlp.lang == "xx" else nlp.lang
     paths = [rules] if isinstance(rules, str) else rules or []
-    return Component(lang, model, paths, known, threshold, singletons, prefix)
+    style = Style(min_score, pronouns_only, annotate)
+    return Component(lang, model, paths, known, threshold, singletons, prefix, style)
 
 
 class Component:
@@ -56,6 +62,7 @@ class Component:
         threshold: float | None,
         singletons: bool,
         prefix: str,
+        style: Style,
     ) -> None:
         self.lang, self.model, self.rules, self.known = lang, model, rules, known
         self.threshold, self.singletons, self.prefix = threshold, singletons, prefix
@@ -67,6 +74,8 @@ class Component:
 
     def get_error_handler(self) -> Callable[..., Any]:
         return self.error_handler
+        self.style = style
+        _add_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate(doc, self.resolver(doc.text))
@@ -130,6 +139,9 @@ class Component:
         for number, group in enumerate(groups, 1):
             group.name = f"{self.prefix}_{number}"
             doc.spans[group.name] = group
+        text, edits = result.rewritten(**asdict(self.style))
+        _add_extensions()  # a process that was spawned has not made the component
+        doc._.resolved_text, doc._.edits = text, [edit.to_dict() for edit in edits]
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -179,6 +191,12 @@ def _write(folder: Path, contents: dict[str, bytes]) -> None:
             raise RcmError(f'the saved pipeline is damaged: it names the file "{name}"')
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+
+
+def _add_extensions() -> None:
+    for name in ("resolved_text", "edits"):
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=None)
 
 
 def _without_imports(file: "RuleFile") -> str:

@@ -30,6 +30,19 @@ def test_a_line_holds_the_text_its_edits_and_the_other_keys(rcm, lines):
     assert second == {"id": "../d2", "text": "It rains.", "edits": []}
 
 
+def test_python_spacy_and_workers_agree(resolver, rcm, lines, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    rcm("resolve", lines, "--to", "rewritten", "--annotate", "--jobs", 2, "-o", tmp_path / "out")
+    line = json.loads((tmp_path / "out").read_text().splitlines()[0])
+    text, edits = resolver(TEXT).rewritten(annotate=True)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("rcm", config={"annotate": True})
+    doc = nlp(TEXT)
+    assert text == line["text"] == doc._.resolved_text
+    assert [edit.to_dict() for edit in edits] == line["edits"] == doc._.edits
+    assert text.endswith("She [Mary Smith] opened it [the bakery] in May.")
+
+
 def test_pronouns_only(resolver):
     result = resolver(FIRM)
     assert "Apple expects" in result.resolved_text(min_score=0.5)
