@@ -117,7 +117,6 @@ class GlobalLink(NamedTuple):
     score: float
     because: tuple[str, ...] = ()  # the first pass's weightiest evidence, in words
     rules: tuple[Reason, ...] = ()
-    because: tuple[str, ...] = ()  # in words, what weighed most where no rule dictated the link
 
 
 class Entity(NamedTuple):

@@ -11,6 +11,7 @@ from rcm_rules.core.columns import distinct
 from rcm_rules.core.document import Chains, Document, Record, Relation
 from rcm_rules.core.odds import CERTAIN, IMPOSSIBLE
 from rcm_rules.core.resources import RULES
+from rcm_rules.core.threads import one_thread
 from rcm_rules.core.zeros import ZERO
 from rcm_rules.dsl.imports import Source
 from rcm_rules.dsl.loading import load
@@ -57,6 +58,7 @@ class Engine:
         self.compiler = Compiler(self.ruleset)
         self._folds: dict[int | None, Model] = {None: model}
 
+    @one_thread()
     def resolve(self, documents: Sequence[Document], given: Sequence[Chains] = ()) -> list[Record]:
         """A batch's whole way. `given` holds another system's chains, as the first pass."""
         proses = list(map(prose_of, documents))  # without markup, and with speakers
@@ -65,6 +67,7 @@ class Engine:
         found = self.records(self.run(read, given), read, given)
         return list(map(Prose.outward, proses, found, documents))  # in the original's offsets
 
+    @one_thread()
     def run(self, documents: Sequence[Document], given: Sequence[Chains] = ()) -> Outcome:
         scored = self.score(documents, given)  # analysis, mentions, candidates, the model's scores
         pairs = self.add_relations(scored)  # heuristics, the first pass's entities, relations

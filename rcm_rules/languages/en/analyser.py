@@ -8,12 +8,12 @@ from itertools import repeat
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from rcm_rules.core.document import Document, Tokens
 from rcm_rules.core.heads import with_heads
 from rcm_rules.core.resources import MODELS
 from rcm_rules.core.storage import load_part
+from rcm_rules.core.threads import one_thread
 from rcm_rules.languages.en.encoder import Encoder
 from rcm_rules.languages.en.lemmas import Lemmatiser
 from rcm_rules.languages.en.mentions import find_mentions, with_types
@@ -42,8 +42,7 @@ class EnglishAnalyser:
     def analyse(self, documents: Sequence[Document]) -> list[Document]:
         results = list(documents)
         for group in _groups(documents):
-            # On matrices this small, more threads only burn processor time.
-            with _thread_pools().limit(limits=1, user_api="blas"):
+            with one_thread():
                 done = self.networks().analyse([documents[i] for i in group], self.repairs)
             for i, document in zip(group, done, strict=True):
                 results[i] = document
@@ -163,7 +162,6 @@ class EnglishNetworks:
 
 
 _networks = cache(EnglishNetworks)
-_thread_pools = cache(ThreadpoolController)
 
 
 def _lacks_syntax(tokens: Tokens) -> bool:
