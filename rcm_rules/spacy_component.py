@@ -66,6 +66,8 @@ class Component:
     ) -> None:
         self.lang, self.model, self.rules, self.known = lang, model, rules, known
         self.threshold, self.singletons, self.prefix = threshold, singletons, prefix
+        self.style = style
+        _add_extensions()
         self.error_handler: Callable[..., Any] = raise_error
         self._model_bytes: dict[str, bytes] = {}  # its files by name, if it came as bytes
 
@@ -74,8 +76,6 @@ class Component:
 
     def get_error_handler(self) -> Callable[..., Any]:
         return self.error_handler
-        self.style = style
-        _add_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate(doc, self.resolver(doc.text))
