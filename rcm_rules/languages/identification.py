@@ -56,9 +56,9 @@ def not_japanese(text: str) -> Objection:
     text = _sample(text)
     han, kana = len(_HAN.findall(text)), len(_HIRAGANA.findall(text) + _KATAKANA.findall(text))
     # A heading or a list of names may have no kana at all.
-    clues = len(_ONLY_CHINESE.findall(text)) + (not kana and han > 15) * len(
-        re.findall("[，。]", text)
-    )
+    clues = len(_ONLY_CHINESE.findall(text))
+    if not kana and han > 15:
+        clues += text.count("，") + text.count("。")
     if 20 * kana < han and clues >= max(2, han / 50):
         return _refusal("Japanese", "Chinese")
     return _spaced(text, "Japanese")
@@ -131,7 +131,7 @@ def _latin_language(text: str, words: list[str]) -> str | None:
     english = 2 * _count(_ENGLISH, words) + _count(_SHARED, words) / 2
     if (
         len(small) > 3
-        and len(set(hits[best])) > 1
+        and len(set(hits[best])) > (2 if "".join(small).isascii() else 1)
         and _count(_BORROWED, hits[best]) < len(hits[best])  # as in names and set phrases
         and len(hits[best]) > max(english, len(small) / 8)
     ):

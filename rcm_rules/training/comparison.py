@@ -63,7 +63,7 @@ def restore(model: Model, start: Model) -> None:
     """Give the model the first pass that it started from."""
     for part in [model, *map(model.without_fold, set(model.seen.values()))]:
         save_first_pass(part.folder, start.recipe.first_pass, start.first_pass)
-    model.threshold = start.threshold
+    model.threshold, model.cautious = start.threshold, start.cautious
     if "tournament" not in start.parts:
         model.recipe = replace(model.recipe, search=start.recipe.search)
         model.parts = [part for part in model.parts if part != "tournament"]
