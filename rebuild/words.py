@@ -132,9 +132,11 @@ def rebuild(corpora: Path, wordnet: Path = WORDNET) -> None:
     lists["nicknames"] = {f"{a}/{b}" for a, _, b in _table(folder / "nicknames.csv", ",")}
     firsts = {word: synsets[offsets[0]] for word, offsets in senses.items()}
     lists["places"] = {w for w, s in firsts.items() if s.file in (15, 17) and s.targets("@i")}
-    nouns = sorted(word for word in common & spelled["noun"] if word in counts)
+    nouns = sorted(common & spelled["noun"])
     own = [[o for o in senses[noun] if noun in synsets[o].words] for noun in nouns]
     for noun, offsets in zip(nouns, own, strict=True):
+        if noun not in counts:
+            continue  # too rare to be worth the room
         if name := _CLASSES.get(synsets[offsets[0]].file):
             lists[name].add(noun)
         if any(_CLASSES.get(synsets[offset].file) == "person" for offset in offsets[:SENSES]):

@@ -34,11 +34,34 @@ for _name, _doc in (
     ("code", 'What sets it apart in a series ("4" in "Section 4", "kt410", "jr"), or "".'),
 ):
     of_mention(_name, Type.STRING, _doc, _own(_name, np.int32), lower_case=True, learned=False)
-for _name, _doc, _values in (
-    ("sex", 'Its `gender` where the words leave no doubt, or "".', ("male", "female", "")),
-    ("nature", 'What it is where the words leave no doubt, or "".', NATURES),
+
+
+def _sex(table: "MentionTable") -> np.ndarray:
+    """A mention rule that sets another `gender` has the last word."""
+    sex = table.own("sex")
+    settled: np.ndarray = sex * ((table["gender"] == sex) | table.equals("gender", "unknown"))
+    return settled
+
+
+def _nature(table: "MentionTable") -> np.ndarray:
+    nature = table.own("nature")
+    personal = nature == table.vocabulary.code("person")
+    agreed = (personal == table.equals("category", "person")) | table.equals("kind", "pronoun")
+    settled: np.ndarray = nature * agreed
+    return settled
+
+
+def _voice(table: "MentionTable") -> np.ndarray:
+    """Outside quotations, a speaker that is given or set by a mention rule comes first."""
+    return np.where(table["quoted"] | (table["speaker"] == 0), table.own("voice"), table["speaker"])
+
+
+_SETTLED = {"sex": _sex, "voice": _voice}
+for _name, _doc, _compute, _values in (
+    ("sex", 'Its `gender` where the words leave no doubt, or "".', _sex, ("male", "female", "")),
+    ("nature", 'What it is where the words leave no doubt, or "".', _nature, NATURES),
 ):
-    of_mention(_name, Type.STRING, _doc, _own(_name, np.int32), values=_values, learned=False)
+    of_mention(_name, Type.STRING, _doc, _compute, values=_values, learned=False)
 for _name, _doc in (
     ("namesake", 'The text calls it another bearer of its name: "a different Chen Yu".'),
     ("in_name", 'It ends a longer name, as in "the Center for Sleep Research".'),
@@ -51,7 +74,8 @@ for _name, _doc in (
 
 
 def _both(pairs: "PairTable", name: str) -> tuple[np.ndarray, np.ndarray]:
-    column = pairs.mentions.own(name)
+    table = pairs.mentions
+    column = table.derive(_SETTLED[name]) if name in _SETTLED else table.own(name)
     return column.take(pairs.antecedent), column.take(pairs.anaphor)
 
 
@@ -191,12 +215,11 @@ def voices_differ(pairs: "PairTable") -> np.ndarray:
 
 
 def _given_voices(table: "MentionTable") -> np.ndarray:
-    voices, places = table.vocabulary.distinct(table.own("voice"))
-    given = np.array([voice[:1] not in "#?" for voice in voices], bool)[places]
-    # Where the language adds nothing, a speaker outside quotations is the given one.
-    return (
-        table["voice"] * given if "voice" in table.columns else table["speaker"] * ~table["quoted"]
-    )
+    """Those of quotations begin with "#", or are "?"."""
+    column = table.derive(_voice)
+    voices, places = table.vocabulary.distinct(column)
+    given: np.ndarray = column * np.array([voice[:1] not in "#?" for voice in voices], bool)[places]
+    return given
 
 
 @speech()

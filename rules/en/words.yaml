@@ -98,7 +98,11 @@ firm_nouns: >
   distributor wholesaler brewer brewery distiller miner refiner driller utility publisher
   broadcaster developer builder homebuilder shipbuilder contractor exporter importer shipper haulier
   brokerage consultancy giant multinational outfit studio bakery biotech fintech telco underwriter
-  processor packer hotelier railroad marketplace
+  processor group packer hotelier railroad marketplace
+# Nouns that count with words: "phase two".
+series_nouns: >
+  phase step stage part chapter level round option plan section room act book volume week day year
+  type group tier version number lesson season episode unit floor table figure article gate platform
 # And those for a place.
 place_nouns: city town village hamlet island port capital province country region resort
 # After a name, these are its leader: "the Orrin chief".
@@ -106,7 +110,7 @@ leader_nouns: chief head boss
 
 # What stands between a thing and its name, and what may come before that.
 naming_words: called named dubbed nicknamed renamed rebranded codenamed titled entitled christened
-naming_words_with_as: known trading branded rebranded styled abbreviated
+naming_words_with_as: known trading branded rebranded styled abbreviated writing wrote
 naming_alone: aka a.k.a. a.k.a alias formerly previously née nee dba
 naming_adverbs: >
   also often sometimes formerly previously once now then later originally better best commonly

@@ -60,6 +60,8 @@ class Linker:
         rows = np.flatnonzero(log_odds > self.threshold)
         # A pronoun needs some antecedent. A name or a noun may well be new.
         margin = self.cautious * np.where(pairs.mentions.equals("kind", "pronoun"), 0, _MARGIN)
+        if self.cautious:
+            rows = rows[~np.isin(rows, _to_own_words(pairs, firings))]
         strength = _strength(log_odds, firings) if self.cautious else log_odds
         while len(rows := rows[antecedents[pairs.anaphor[rows]] < 0]):
             made = _merge(clusters, pairs, strength, self.search(pairs, log_odds, rows))
@@ -67,7 +69,11 @@ class Linker:
             rows = rows[antecedents[pairs.anaphor[rows]] < 0]
             rows = rows[log_odds[rows] > self.threshold + margin[pairs.anaphor[rows]]]
             rows = rows[np.fromiter(map(clusters.allows, *_ends(pairs, rows)), bool, len(rows))]
-        merges += _follow_heuristics(pairs, clusters, log_odds, firings, forced)
+        for merge in _follow_heuristics(pairs, clusters, log_odds, firings, forced):
+            if self.cautious and antecedents[merge.anaphor] < 0:
+                antecedents[merge.anaphor] = merge.antecedent
+            else:
+                merges.append(merge)
         merges += _attach_modifiers(pairs.mentions, clusters)
         return Links(antecedents, clusters.entities(), decided, merges)
 
@@ -100,10 +106,20 @@ class Linker:
             before = np.where(np.isin(entity, entity[[r.anaphor for r in new]]), -1, entity)
 
 
+def _stated(firings: Firings) -> np.ndarray:
+    return joined([rows for rule, rows in firings if rule.heuristic and rule.positive])
+
+
+def _to_own_words(pairs: PairTable, firings: Firings) -> np.ndarray:
+    """In '"I won," she said', the link to "I" does not yet say who she is. It is made last."""
+    rows, third = _stated(firings), pairs.mentions.equals("person", "third")
+    own: np.ndarray = rows[third[pairs.anaphor[rows]] & ~third[pairs.antecedent[rows]]]
+    return own
+
+
 def _strength(log_odds: np.ndarray, firings: Firings) -> np.ndarray:
     """What a heuristic states comes before any guess, however much evidence the guess has."""
-    stated = joined([rows for rule, rows in firings if rule.heuristic and rule.positive])
-    strength = log_odds.copy()
+    stated, strength = _stated(firings), log_odds.copy()
     strength[stated[log_odds[stated] >= CERTAIN - 1]] = np.inf
     return strength
 

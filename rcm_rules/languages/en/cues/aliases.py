@@ -80,12 +80,13 @@ def _bearer(passage: Passage, cue: int) -> int | None:
 
 def _ending_at(passage: Passage, last: int) -> int | None:
     """The mention whose head, or whose name, ends with this token."""
+    found = None
     for token in range(last, max(last - 6, -1), -1):
-        if (found := passage.inner.get(token)) is not None:
-            head = passage.mentions[found].head
+        if (row := passage.inner.get(token)) is not None:
+            head = passage.mentions[row].head
             if token == last or (head and head[1] >= passage.tokens.end[last]):
-                return found
-    return None
+                found = row  # and at last "the Republic of Korea", not "Korea"
+    return found
 
 
 def _is_style(passage: Passage, i: int) -> bool:

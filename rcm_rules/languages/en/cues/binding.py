@@ -88,14 +88,18 @@ def _subjects_above(passage: Passage, token: int) -> list[int]:
 def _possess(passage: Passage, i: int, noun: int) -> None:
     if (owned := passage.inner.get(noun)) is not None:
         passage.point("possessor", owned, i)
-    if passage.base[noun] != "conj" or passage.rows[i].kind != "pronoun":
+    row = passage.rows[i]
+    if row.kind != "pronoun" or row.word_before != "and" or passage.base[noun] != "conj":
         return
-    # In "the son of Nils and his wife" the parser may join the wife to the son.
-    first = passage.parent[noun]
-    later = passage.child(first, "nmod")
-    if first < later < noun and passage.rows[passage.inner.get(later, i)].kind == "name":
-        first = later if passage.rows[passage.inner[later]].category == "person" else first
-    passage.point("first_conjunct", i, passage.inner.get(first))
+    # By the words, since in "the son of Nils and his wife" the parser may join the wife to the son.
+    for token in range(row.first - 2, max(row.first - _STEPS, -1), -1):
+        first = passage.inner.get(token)
+        seat = passage.at(token - 1) == "of" and passage.at(token - 2) in passage.known["ranks"]
+        if first is not None and not seat and passage.rows[first].category == "person":
+            passage.point("first_conjunct", i, first + passage["alias_of"][first])
+            return
+        if token == passage.parent[noun]:
+            return
 
 
 def _list(passage: Passage, i: int, row: Description) -> None:

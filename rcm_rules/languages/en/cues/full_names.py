@@ -51,7 +51,9 @@ def full_names(passage: Passage) -> None:
         passage["namesake"][i] = i in people and _is_namesake(passage, i)
     bearers = _people(passage, people)
     others = (i for i in parts if i not in people and not _is_restricted(passage, i))
-    bearers |= _others(passage, {i: parts[i] for i in others if not _is_office(parts[i])})
+    bearers |= _others(
+        passage, {i: parts[i] for i in others if "of" in parts[i].words or not _is_office(parts[i])}
+    )
     for i, bearer in bearers.items():
         other = bearers.get(i + passage["alias_of"][i])
         if other and _first_of(other) is not _first_of(bearer):
@@ -108,7 +110,8 @@ def _is_office(parts: NameParts) -> bool:
     noun = words[-1] in known["titles"] or known.is_person_noun(words[-1])
     if len(words) == 1 and len(parts.words) == 1:  # Baker, but not the President
         return words[0] in known["titles"] and not parts.titles
-    return noun and words[0] not in known.given_names and all(map(known.is_common, words[-2:]))
+    plain = words[-1] in known["titles"] or all(map(known.is_common, words[-2:]))
+    return noun and plain and words[0] not in known.given_names
 
 
 def _is_firm(parts: NameParts) -> bool:
@@ -126,7 +129,7 @@ def _is_namesake(passage: Passage, i: int) -> bool:
     """Whether the text says that this is somebody else of the name."""
     head = passage.mentions[i].head or (passage.mentions[i].start, passage.mentions[i].end)
     first, stop = token_range(passage.tokens, *head)
-    before = [word for word in passage.word[max(first - 4, 0) : first] if word.isalpha()]
+    before = [word for word in passage.word[max(first - 7, 0) : first] if word.isalpha()]
     if before and before[-1] in passage.known["namesake_words"] and passage.at(first - 1) != ".":
         return passage.at(first - 1) != "," or before[-1] in ("namesake", "unrelated")
     if {"another", "different", "namesake"} & set(before[:-1]) and before[-1] in (
@@ -270,6 +273,9 @@ def _others(passage: Passage, parts: dict[int, NameParts]) -> dict[int, Bearer]:
             while size > 1 and words[size - 1] in known["firm_endings"]:
                 size -= 1
                 short[words[:size]].add(words)
+            firm = passage.rows[i].category == "organization" or passage["alias_of"][i]
+            if firm and not parts[i].sort and len(words) > 1 and not known.is_common(words[0]):
+                short[words[:1]].add(words)
             for each in (words, [word for word in words if word not in known["function_words"]]):
                 short["", "".join(word[0] for word in each if word[0].isalpha())].add(words)
     found = {}

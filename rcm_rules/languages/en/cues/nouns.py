@@ -6,7 +6,6 @@ from functools import lru_cache
 from rcm_rules.analysis.description import Description
 from rcm_rules.languages.en.cues.passage import Passage
 from rcm_rules.languages.en.knowledge import knowledge
-from rcm_rules.languages.en.names import ending_sort
 
 _NATURES = {"group": "organization", "place": "place", "terrain": "place"}
 _NATURES |= dict.fromkeys(("artifact", "body", "food", "plant", "substance", "time"), "thing")
@@ -17,6 +16,10 @@ _LABELLED = re.compile(
     r"(?P<code>[A-Za-z]{0,6}-?\d(?:[\w/-]|\.(?=\d))*(?:\(\w{1,3}\))*|[A-Z](?![\w'’&-]|\.\w)|[IVX]+\b)"
 )
 _MAY_HAVE_A_CODE = re.compile(r"\d| (?:[b-z]|[ivx]+)\b|\w a$")
+_NUMBERS = {
+    word: str(number)
+    for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
+}
 _AMOUNT = re.compile(r"\d+(?:st|nd|rd|th|s|m|bn|k|am|pm|-.*)")
 
 
@@ -38,8 +41,17 @@ def nouns(passage: Passage) -> None:
                 )
         elif row.word_before in ("of", "for", "on") and row.first > 1 and row.category != "place":
             body = passage.tokens.word[row.first - 2]
-            passage["in_name"][i] = body.istitle() and bool(ending_sort(body.lower()))
-        if not passage["surname"][i] and _MAY_HAVE_A_CODE.search(f"{row.text} {row.word_after}"):
+            passage["in_name"][i] = body.istitle() and all(
+                map(passage.known.is_common, row.name_words.split())
+            )
+        following = passage.at(row.head_token + 1)
+        if (
+            following in _NUMBERS
+            and row.lemma in passage.known["series_nouns"]
+            and row.first == row.head_token
+        ):
+            passage["code"][i], passage["series"][i] = _NUMBERS[following], row.lemma
+        elif not passage["surname"][i] and _MAY_HAVE_A_CODE.search(f"{row.text} {row.word_after}"):
             _label(passage, i, row)
 
 

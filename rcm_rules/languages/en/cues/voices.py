@@ -90,9 +90,8 @@ def _quotations(passage: Passage) -> list[int]:
     words = list(tokens.word)
     for i in marks:
         trails = i > 0 and tokens.end[i - 1] == tokens.start[i]
-        if words[i] == "‘" or (
-            not trails and passage.at(i - 1) not in (",", "?", "!") and syntax.tag[i] != "''"
-        ):
+        leads = i + 1 < len(words) and tokens.end[i] == tokens.start[i + 1]
+        if words[i] == "‘" or (not trails and (leads or syntax.tag[i] == "``")):
             words[i] = "“"
         elif syntax.tag[i] != "POS":
             words[i] = "”"

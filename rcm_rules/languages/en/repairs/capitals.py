@@ -58,7 +58,7 @@ class Capitals:
             return lower in known.given_names and self.upos[i] == "PROPN" and self._leads(i)
         if i not in self.opening:
             return True
-        if not known.is_common(lower):
+        if not known.is_common(lower) and word not in self.inside:
             noun = self.upos[i] in ("PROPN", "NOUN", "NUM") and len(word) > 2
             return (
                 noun
@@ -67,7 +67,8 @@ class Capitals:
                 or "_" in word
             )
         if word in self.inside and lower not in self.words:
-            return self.upos[i] not in ("VERB", "AUX", "ADV") or self._leads(i)
+            verbal = self.upos[i] in ("VERB", "AUX", "ADV") and lower in known["common"]
+            return not verbal or self._leads(i)
         following = self.word[i + 1].lower() if i + 1 < len(self.word) else ""
         if not self._leads(i):
             listed = following in ("and", ",") and self._leads(i + 1)
@@ -101,7 +102,10 @@ class Capitals:
         """A run such as "Telby Foods CEO Omar Haddad" holds two names."""
         words = tuple(word.lower() for word in self.word[first:stop])
         size = title_length(words)
-        if size > 2 and ending_sort(words[size - 2]):
+        coined = size == 2 and self.upos[first] == "PROPN" and not self.known.is_common(words[0])
+        if (size > 2 and ending_sort(words[size - 2])) or (
+            coined and words[0] not in self.known["honorifics"]
+        ):
             yield NameSpan(first, first + size - 1, False, name_parts(words[: size - 1]))
         if size or words[-1] not in self.known["titles"] or words[0] in self.known.given_names:
             yield NameSpan(first + size, stop, size > 0, name_parts(words))

@@ -34,6 +34,8 @@ def whole_names(tokens: Tokens, parse: Parse, names: Sequence[NameSpan]) -> None
         ):
             parse.mentions[head] = _CERTAIN  # and no second one, with a remark in brackets
         edges = parse.pointers[head]
+        if deprel == "conj" and head + edges[1] <= parent:
+            edges[1] = name.first - name.titled - head
         edges[1::2] = edges[1::2].clip(max=name.first - head)
         edges[2::2] = edges[2::2].clip(min=name.stop - 1 - head)
         for i in span:

@@ -15,6 +15,7 @@ from rcm_rules.core.document import Tokens
 from rcm_rules.languages.en.knowledge import knowledge
 from rcm_rules.languages.en.names import NameParts
 from rcm_rules.languages.en.parser import Labels, Parse, Parser
+from rcm_rules.languages.en.relations.lexicon import is_role
 from rcm_rules.languages.en.repairs.capitals import Capitals, NameSpan
 
 _LONGEST, _LONGEST_VERBLESS = 40, 16  # words
@@ -45,7 +46,8 @@ class FirstReading:
         ].T.tolist()
         self.deprel = np.array(labels.deprels, object)[parse.deprel].tolist()
         self.parent = (np.arange(len(tokens)) + parse.pointers[:, 0]).tolist()
-        self.names = Capitals(tokens, self.upos).names()
+        proper = ["PROPN" if x == "NNP" else u for u, x in zip(self.upos, self.xpos, strict=True)]
+        self.names = Capitals(tokens, proper).names()
         self.edges = np.searchsorted(tokens.sentence, range(tokens.sentence[-1] + 2)).tolist()
 
     def doubtful(self) -> list[list[StandIn]]:
@@ -69,6 +71,8 @@ class FirstReading:
         top, word = self._tops(name)[-1], self.word[name.first]
         if self.upos[top] == "PROPN" or name.titled:
             return False
+        if self.upos[self.parent[top]] == "VERB" and self.deprel[top] == "amod":
+            return False
         if self.deprel[top] in ("amod", "compound") or (word.isupper() and word.isalpha()):
             return True
         single = name.stop - name.first == 1
@@ -90,15 +94,26 @@ class FirstReading:
         tops = self._tops(name)
         if self._is_modifier(name) or self._is_two(name):
             return False
-        if len(tops) > 1 or self.upos[tops[0]] != "PROPN":
+        if len(tops) > 1 or self.upos[tops[0]] != "PROPN" or self._is_under_title(name):
             return True
         label, parent, start = self.deprel[tops[0]], self.parent[tops[0]], name.first - name.titled
         if self._has_leader(name):
             return parent != name.stop or self.upos[parent] != "NOUN"
+        if label == "root":  # though an auxiliary follows
+            stop = self.edges[self.tokens.sentence[start] + 1]
+            return (
+                self.word[name.stop : name.stop + 1] == [","]
+                and start in self.edges
+                and "AUX" in self.upos[start:stop]
+            )
         if label == "flat":
             return parent < start - 2
         opens = not start or self.tokens.sentence[start - 1] != self.tokens.sentence[start]
         return label in _NO_PLACE_FOR_A_NAME or (opens and label in ("advcl", "nmod", "ccomp"))
+
+    def _is_under_title(self, name: NameSpan) -> bool:
+        """Titles that the relation tagger lists are put right without a second reading."""
+        return self._tops(name)[0] < name.first and not is_role(self.word[name.first - 1])
 
     def _has_leader(self, name: NameSpan) -> bool:
         following = self.word[name.stop : name.stop + 1]
@@ -128,6 +143,9 @@ class FirstReading:
             return None
         root = deprel.index("root", first, stop)
         below = {deprel[i] for i in range(first, stop) if self.parent[i] == root}
+        if root == first and word[first].endswith("s") and self.xpos[first] == "VBZ":
+            noun = word[first].lower()[:-1] in knowledge().noun_classes  # "Cooks sharpen knives."
+            return StandIn("People", first, first + 1) if noun else None
         if "cop" in below or (upos[root] in ("VERB", "AUX") and "compound" not in below):
             return None
         ends = {name.stop - 1 for name in names}
@@ -162,8 +180,8 @@ class FirstReading:
                     del words[i]
                 word, typed = self._familiar(name)
                 words[name.first] = StandIn(word, name.first, name.stop, name.parts, typed)
-                if name.titled and self.word[name.first - 1].lower() not in knowledge()["women"]:
-                    words[name.first - 1].word = "President"
+                if name.titled:
+                    words[name.first - 1].word = "Mrs." if word == "Mary" else "President"
                 if self._has_leader(name) and name.stop < stop:
                     words[name.stop].word = "president"
         if verb:

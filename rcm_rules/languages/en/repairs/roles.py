@@ -15,12 +15,21 @@ def mend_roles(tokens: Tokens, names: Sequence[NameSpan]) -> None:
     assert tokens.parent and tokens.deprel and tokens.xpos and tokens.lemma and tokens.upos
     word, parent, deprel, tag = tokens.word, tokens.parent, tokens.deprel, tokens.xpos
     # A name that follows an active verb is its object: "I rang Doctor Ling".
+    titled = {name.first for name in names if name.titled}
     for name in names:
         verb = name.first - name.titled - 1
         if verb >= 0 and tag[verb] in _FINITE and tokens.lemma[verb] not in _LINKING:
-            for i in range(name.first, name.stop):
+            for i in range(verb + 1, name.stop):
                 if parent[i] == verb and deprel[i] in _LOOSE:
                     deprel[i] = "obj"
+        # In "AMD CEO Lisa Su", the firm only says whose CEO she is.
+        last = name.stop - 1
+        if (
+            name.stop + 1 in titled
+            and deprel[last] in ("nsubj", "obj")
+            and parent[name.stop] > name.stop
+        ):
+            parent[last], deprel[last] = name.stop, "compound"
         # "Frey and geologist Maud Ashby" is not one long name.
         title = name.first - 1
         if (
@@ -28,7 +37,8 @@ def mend_roles(tokens: Tokens, names: Sequence[NameSpan]) -> None:
             and parent[name.first] < title - 1
             and deprel[title] == "conj"
         ):
-            parent[name.first] = title
+            for i in range(name.first, name.stop):
+                parent[i] = title if parent[i] < title else parent[i]
     # But after a quotation it is the subject: '"No," said the guard.'
     for verb in [i for i in range(2, len(word)) if word[i - 2] in ",?!" and word[i - 1] in "\"”'’"]:
         saying = tokens.lemma[verb] in knowledge()["speech_verbs"] and word[verb].islower()

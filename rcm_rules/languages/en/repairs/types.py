@@ -11,6 +11,7 @@ from rcm_rules.languages.en.repairs.capitals import NameSpan
 
 _PERSONAL = frozenset({"he", "him", "his", "she", "her"})
 _PLACES = ("GPE", "LOC", "FAC")
+_SURNAMES = frozenset({"park", "hill", "lane", "lake", "church", "mills", "forest", "street"})
 _REACH = 30  # words after a name in which its pronoun is looked for
 
 
@@ -27,25 +28,33 @@ def mend_types(
                 _cover(mention, tokens.start[name.first], tokens.end[name.stop - 1])
             mention.type = _type(tokens, name, head, mention.type) or mention.type
             named.append((mention, name.parts))
-        elif mention.kind == "nominal" and mention.type != "PER" and _is_someone(tokens, head):
-            mention.type = "PER"
+        elif mention.kind == "nominal":
+            mention.type = _type_of_noun(tokens, head) or mention.type
     _share(named)
 
 
-def _is_someone(tokens: Tokens, head: int) -> bool:
-    assert tokens.lemma and tokens.deprel and tokens.upos
+def _type_of_noun(tokens: Tokens, head: int) -> str | None:
+    assert tokens.lemma and tokens.deprel and tokens.upos and tokens.xpos
     known, noun = knowledge(), tokens.lemma[head]
     if noun in known["leader_nouns"]:  # "the Orrin head", "the head of Orrin"
         of, name = [*tokens.word[head + 1 : head + 3], "", ""][:2]
-        return tokens.upos[head - 1] == "PROPN" or (of == "of" and name.istitle())
-    if noun not in known["maybe person"] or known.is_firm_noun(noun):
-        return False
-    if known.is_person_noun(noun) and noun in known["personal"]:
-        return True
-    # "The cleaner came. She ..."
-    opening = bisect_right(tokens.sentence, tokens.sentence[head])
-    taken_up = tokens.word[opening : opening + 1] in (["He"], ["She"])
-    return taken_up and tokens.deprel[head] == "nsubj" and noun.endswith(("er", "or", "ant"))
+        if tokens.upos[head - 1] == "PROPN" or (of == "of" and name.istitle()):
+            return "PER"
+    firm = known.is_firm_noun(noun)
+    if noun in known["personal"] and known.is_person_noun(noun) and not firm:
+        return "PER"
+    if tokens.deprel[head] == "nsubj" and tokens.xpos[head] == "NN":  # "The cleaner came. She ..."
+        opening = bisect_right(tokens.sentence, tokens.sentence[head])
+        agent = noun in known["maybe person"] and noun.endswith(("er", "or", "ant"))
+        if tokens.word[opening : opening + 1] in (["He"], ["She"]) and (
+            agent or not known.is_common(noun)
+        ):
+            return "PER"
+    return (
+        "ORG"
+        if firm and noun.endswith("maker") and tokens.word[head - 1] not in ("a", "A")
+        else None
+    )
 
 
 def _cover(mention: Mention, start: int, end: int) -> None:
@@ -71,6 +80,8 @@ def _type(tokens: Tokens, name: NameSpan, head: int, guess: str | None) -> str |
     sure = first in known["surely male"] or first in known["surely female"]
     if len(parts.words) == 1 and sure and bare and first not in known["places"]:
         return "PER" if guess != "TIME" and not known.is_common(first) else None
+    if sure and subject and len(parts.words) == 2 and bare and parts.words[1] in _SURNAMES:
+        return "PER"
     if sure or first in known["places"] or guess == "TIME":
         return None
     if subject and _acts_as_a_firm(tokens, head):
