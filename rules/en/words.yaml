@@ -25,7 +25,7 @@ times: >
 
 # Inside a name, in lower case.
 particles: von van de der den del della da di du dos das la le bin ibn bint al el ter ten zu af
-generations: jr jr. sr sr. junior senior ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi
+generations: jr jr. sr sr. junior senior i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi
 
 # Titles that are nothing else, and then those that are also nouns or names.
 honorifics: >

@@ -94,7 +94,7 @@ def _is_person(passage: Passage, i: int, parts: NameParts) -> bool:
     if row.number == "plural" or any(map(str.isdigit, parts.words[-1])) or _is_office(parts):
         return False
     if parts.sort == "person":
-        return True
+        return row.determiner != "definite" or bool(parts.titles or row.modifiers)
     bare = row.determiner == "none" or (
         len(parts.words) > 1 and not known.is_common(parts.words[-1])
     )
@@ -107,11 +107,13 @@ def _is_office(parts: NameParts) -> bool:
         knowledge(),
         " ".join(parts.words).partition(" of ")[0].partition(" for ")[0].split(),
     )
-    noun = words[-1] in known["titles"] or known.is_person_noun(words[-1])
-    if len(words) == 1 and len(parts.words) == 1:  # Baker, but not the President
-        return words[0] in known["titles"] and not parts.titles
-    plain = words[-1] in known["titles"] or all(map(known.is_common, words[-2:]))
-    return noun and plain and words[0] not in known.given_names
+    last = words[-1]
+    if len(words) == 1:  # Baker and Judge Baker, but not the President, Madam Chair or Daddy
+        office = last in known["titles"] or bool(known.sex_of(last))
+        return office and (not parts.titles or last not in known["personal"] or last == "chair")
+    plain = last in known["titles"] or (known.is_person_noun(last) and known.is_common(words[-2]))
+    named = words[0] in known.given_names and words[0] not in known["titles"]
+    return (plain or last in ("leader", "manager")) and not named
 
 
 def _is_firm(parts: NameParts) -> bool:
@@ -198,12 +200,15 @@ def _people(passage: Passage, people: dict[int, PersonalName]) -> dict[int, Bear
         found = _bearers_of(name, fullness(i), by_surname, by_given)
         if passage["namesake"][i] or (name.mark[:1] in ("j", "i") and _unmarked(found)):
             found = []
-        found = [bearer for bearer in found if bearer.first < i] or found
+        earlier = [bearer for bearer in found if bearer.first < i]
+        if found and not earlier and fullness(i) == 2:
+            continue  # "Larson ... her father, John Larson"
+        found = earlier or found
         if not found:
             words = (name.given, *name.middle, name.surname, name.mark)
             spelled = " ".join(filter(None, words))
-            earlier = by_surname[name.surname] if name.surname else by_given[name.given]
-            number = sum(bearer.name.partition(" #")[0] == spelled for bearer in earlier)
+            others = by_surname[name.surname] if name.surname else by_given[name.given]
+            number = sum(bearer.name.partition(" #")[0] == spelled for bearer in others)
             found = [Bearer(f"{spelled} #{number + 1}" if number else spelled, i)]
             by_surname[name.surname].append(found[0])
             by_given[name.given].append(found[0])
