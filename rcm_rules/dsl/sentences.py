@@ -36,6 +36,8 @@ def sentence(rule: s.AnyRule, ruleset: RuleSet | None = None) -> str:
     """What the rule says. With the `ruleset`, short named tests are spelt out."""
     if isinstance(rule, s.RelationRule):
         return f"The relation {rule.label} is added at {_found(rule.find, ruleset)}."
+    if isinstance(rule, s.GroupRule):
+        return f"An antecedent is one of an anaphor's members when {clause(rule.when, ruleset)}."
     if isinstance(rule, s.MentionRule):
         return _of_mention(rule, ruleset)
     opening = _OPENINGS["heuristic " * (isinstance(rule, s.Rule) and rule.heuristic) + rule.verdict]
@@ -146,8 +148,8 @@ def _leaf(node: s.Condition, holds: bool, ruleset: RuleSet | None) -> str:
         case s.Has(s.Name(name), words):
             return f"{_noun(name)} has {'a' if holds else 'no'} word from {_list(words)}"
         case s.Contains(whole, part):
-            words = f"the words of {_noun(part.name)}" if isinstance(part, s.Name) else show(part)
-            return f"{_noun(whole.name)} {'contains' if holds else 'does not contain'} {words}"
+            its = f"the words of {_noun(part.name)}" if isinstance(part, s.Name) else show(part)
+            return f"{_noun(whole.name)} {'contains' if holds else 'does not contain'} {its}"
         case s.AliasOf(left, right, words):
             alias = f"is {'not ' * (not holds)}an alias of"
             return f"{_noun(left.name)} {alias} {_noun(right.name)} in {_list(words)}"

@@ -51,13 +51,13 @@ def installed() -> list[str]:
 
 def content(folder: Path, skipped: Container[Path] = ()) -> str:
     """A digest of a folder's files. Rule files are left out, as the rules in force travel."""
-    digest = hashlib.sha256()
+    digest, depth = hashlib.sha256(), len(folder.parts)
     for path in files_under(folder, skipped):
         if path.suffix != ".rcm" or path.name == "words.rcm":  # the English analyser reads that one
             data = path.read_bytes()
             if path.suffix != ".npz":  # a checkout may have changed its line ends
                 data = data.replace(b"\r\n", b"\n")
-            digest.update(ascii((path.relative_to(folder).parts, len(data))).encode())
+            digest.update(ascii((path.parts[depth:], len(data))).encode())
             digest.update(data)
     return digest.hexdigest()
 
@@ -67,7 +67,8 @@ def files_under(folder: Path, skipped: Container[Path] = ()) -> list[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         visible = (name for name in folders if not name.startswith((".", "__pycache__")))
         folders[:] = sorted(name for name in visible if Path(parent, name) not in skipped)
-        found += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+        place = Path(parent)
+        found += [place / name for name in sorted(names) if not name.startswith(".")]
     return [path for path in found if path.is_file()]
 
 

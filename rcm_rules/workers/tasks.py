@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import TypeVar
 
+import msgspec
+
 from rcm_rules.core.document import Chains, Document, Record
 from rcm_rules.core.unknown_keys import SetAside
 from rcm_rules.engine.engine import Engine
@@ -46,11 +48,19 @@ class Shard:
 
     def key(self, task: "Task[T]", setup: str) -> str:
         unplaced = [replace(d, path=None, line=None) for d in self.documents]
-        parts = setup, task.__name__, replace(self.light(), documents=unplaced)
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        parts = setup, task.__name__, replace(self.light(), documents=())
+        return hashlib.sha256(ascii(parts).encode() + _spelt(unplaced)).hexdigest()
 
 
 Task = Callable[[Engine, Shard], T]
+
+
+def _spelt(documents: list[Document]) -> bytes:
+    """MessagePack is ten times as fast as `ascii`, but refuses some text and numbers."""
+    try:
+        return msgspec.msgpack.encode(documents, enc_hook=ascii)
+    except (TypeError, ValueError, OverflowError):
+        return ascii(documents).encode()
 
 
 def analyse(engine: Engine, shard: Shard) -> list[Document]:

@@ -16,3 +16,11 @@ def test_the_corpus_is_as_described():
     assert f"{len(mentions)} mentions and {relations} relations" in readme
     assert all(mention.head and mention.kind and mention.type for mention in mentions)
     assert sum(len(record.chains.entity) for record in records) == len(mentions)
+
+
+def test_the_held_out_corpus_shares_no_sentence_with_the_other():
+    mined, held_out = (
+        {part for r in formats.read(EXAMPLES / name) for part in r.document.text.split(". ")}
+        for name in ("news.jsonl", "news-held-out.jsonl")
+    )
+    assert len(held_out) > 100 and not mined & held_out
