@@ -4,6 +4,7 @@ Offsets count characters of the text, end exclusive. A `Document` holds no coref
 file says beyond that is kept for writers on the `Record` and in `extra`; the engine sees neither.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -73,6 +74,15 @@ class Turn(NamedTuple):
 
 
 @dataclass(slots=True)
+class Original:
+    """The text of which a document is the prose, and where each character lies in it."""
+
+    text: str
+    starts: Sequence[int] = field(repr=False)
+    ends: Sequence[int] = field(repr=False)
+
+
+@dataclass(slots=True)
 class Document:
     """A text and what is known of it. None means not given; an empty list means there are none."""
 
@@ -86,6 +96,7 @@ class Document:
     own_tokens: bool = False  # its tokens are the user's, and so belong in JSON output
     markup: str | None = None  # one of MARKUPS; see formats/prose
     turns: list[Turn] | None = None
+    original: Original | None = None
     path: str | None = None  # where it was read, for messages
     line: int | None = None
     found: bool = field(default=False, compare=False)  # its mentions are rcm's, not the user's

@@ -18,7 +18,7 @@ from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import engine_of, gather, listed
 from rcm_rules.study.decisions import RESULTS, Decision, decisions, judge
 from rcm_rules.study.judged import JudgedStudy
-from rcm_rules.study.judgments import JudgedPair, Judgments, text_digest
+from rcm_rules.study.judgments import JudgedPair, Judgments
 from rcm_rules.study.passages import Passage
 from rcm_rules.study.reliability import Reliability
 from rcm_rules.study.selection import select
@@ -105,7 +105,7 @@ def _in_turns(queues: Iterable[list[list[Passage]]]) -> list[Passage]:
 
 def _pair(passage: Passage) -> JudgedPair:
     spans = passage.spans
-    return JudgedPair(text_digest(passage.document), spans["antecedent"], spans["anaphor"])
+    return JudgedPair.of(passage.document, spans["antecedent"], spans["anaphor"])
 
 
 def _draw(links: list[Passage]) -> bytes:

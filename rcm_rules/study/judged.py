@@ -16,7 +16,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine
 from rcm_rules.study.corpus import Batch
-from rcm_rules.study.judgments import ANSWERS, JudgedPair, Judgments, text_digest
+from rcm_rules.study.judgments import ANSWERS, JudgedPair, Judgments, in_original, text_digest
 from rcm_rules.study.keys import UNKNOWN
 from rcm_rules.study.reliability import Reliability, wilson
 from rcm_rules.study.study import Study
@@ -42,7 +42,7 @@ class JudgedStudy(Study):
     def matched(self) -> set[JudgedPair]:
         """The judgments that are of two mentions of this corpus."""
         spans = {
-            (digests[place], (mention.start, mention.end))
+            (digests[place], in_original(table.documents[place], (mention.start, mention.end)))
             for table in self.tables
             for digests in [list(map(text_digest, table.documents))]
             for place, mention in zip(table["document"].tolist(), table.mentions, strict=True)
@@ -115,6 +115,9 @@ def random_keys(pairs: PairTable) -> np.ndarray:
     table = pairs.mentions
     digests = np.array([int(text_digest(d), 16) for d in table.documents], np.uint64)
     spans = table.derive(offsets).astype(np.uint64)
+    for document, rows in zip(table.documents, table.rows(), strict=True):
+        for row in rows if document.original else ():
+            spans[row] = in_original(document, tuple(spans[row].tolist()))
     digest = digests[table["document"][pairs.anaphor]]
     return _hashes(digest, *spans[pairs.antecedent].T, *spans[pairs.anaphor].T)
 

@@ -18,10 +18,24 @@ class JudgedPair(NamedTuple):
     antecedent: Span
     anaphor: Span
 
+    @classmethod
+    def of(cls, document: Document, antecedent: Span, anaphor: Span) -> "JudgedPair":
+        return cls(
+            text_digest(document), *(in_original(document, s) for s in (antecedent, anaphor))
+        )
+
+
+def in_original(document: Document, span: Span) -> Span:
+    """Judgments count in the user's own text, so they hold however its prose is found."""
+    original = document.original
+    return (original.starts[span[0]], original.ends[span[1] - 1]) if original else span
+
 
 def text_digest(document: Document) -> str:
     """Unlike a fingerprint it minds white space, as offsets do."""
-    return blake2b(document.text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+    return blake2b(
+        (document.original or document).text.encode(errors="surrogatepass"), digest_size=8
+    ).hexdigest()
 
 
 @dataclass
@@ -49,7 +63,7 @@ class Judgments:
         """Save an answer at once. The document's id and the words are there for people."""
         if answer not in ANSWERS:
             raise RcmError(f"an answer is one of {', '.join(ANSWERS)}, not {answer!r}")
-        pair = JudgedPair(text_digest(document), antecedent, anaphor)
+        pair = JudgedPair.of(document, antecedent, anaphor)
         words = [document.text[start:end] for start, end in (antecedent, anaphor)]
         line = {"document": document.id, "words": words, "corefer": answer, **pair._asdict()}
         added = json.dumps(line, ensure_ascii=False)

@@ -14,7 +14,7 @@ from rcm_rules.core.columns import Vocabulary
 _HEAD = 8
 _PLAIN = {str, int, float, bool, type(None)}
 _COLLECTIONS = {kind.__name__: kind for kind in (tuple, set, frozenset, dict)}
-_LEFT_OUT = ("memo", "layout")  # one is derived again, and the other stays with its reader
+_LEFT_OUT = ("memo", "layout", "original")  # derived again, or kept by the reader
 
 
 def dumps(value: Any) -> bytes:

@@ -44,7 +44,7 @@ class Shard:
     def restore(self, documents: Sequence[Document]) -> None:
         """Tell the documents that come back where they were read, which may have changed."""
         for back, ours in zip(documents, self.documents, strict=True):
-            back.path, back.line = ours.path, ours.line
+            back.path, back.line, back.original = ours.path, ours.line, ours.original
 
     def key(self, task: "Task[T]", setup: str) -> str:
         unplaced = [replace(d, path=None, line=None) for d in self.documents]

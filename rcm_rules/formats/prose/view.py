@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
-from rcm_rules.core.document import Chains, Document, Record, Span, Turn
+from rcm_rules.core.document import Chains, Document, Original, Record, Span, Turn
 from rcm_rules.core.pruning import without
 from rcm_rules.formats.prose.moving import moved_chains, moved_document
 
@@ -109,7 +109,11 @@ class Prose:
             Turn(*self.place(start, end), speaker, addressee, tuple(self._near(*x) for x in labels))
             for start, end, speaker, addressee, labels in self.turns
         ]
-        return replace(moved_document(document, self.text, self._near), markup="plain", turns=turns)
+        read, original = (
+            moved_document(document, self.text, self._near),
+            Original(self.source, self.starts, self.ends),
+        )
+        return replace(read, markup="plain", turns=turns, original=original)
 
     def chains(self, chains: Chains) -> Chains:
         return moved_chains(chains, self._near)
@@ -120,6 +124,7 @@ class Prose:
             return result
         document = moved_document(result.document, self.source, self.original)
         document.markup, document.turns = self.markup, given.turns or self.turns or None
+        document.original = None
         chains = moved_chains(result.chains, self.original)
         if self.code:
             chains.entities = [
