@@ -74,10 +74,11 @@ class Result(Record):
         """The text of `rewritten`, with the same options."""
         return self.rewritten(**options).text
 
-    def triples(self) -> list["Triple"]:
+    def triples(self, *, everything: bool = False) -> list["Triple"]:
+        """The facts between named entities that are probably true, or else all relations."""
         from rcm_rules.output.triples import triples
 
-        return triples(self)
+        return triples(self, everything=everything)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `rcm resolve` writes as a JSON line."""

@@ -12,6 +12,7 @@ import numpy as np
 from rcm_rules.analysis.description import Describer, Description
 from rcm_rules.analysis.lexicon import Lexicon
 from rcm_rules.analysis.protocols import Analyser, MentionFinder
+from rcm_rules.analysis.word_knowledge import WordKnowledge
 from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.errors import RcmError
 from rcm_rules.core.pieces import pieces
@@ -42,6 +43,10 @@ class Language:
     def analyser_stamp(self) -> tuple[str, str] | None:
         """How a model names the analyser, whose vectors and states its weights depend on."""
         return (self.folder.name, weights_digest(self.folder)) if self.folder else None
+
+    @cached_property
+    def word_knowledge(self) -> WordKnowledge:
+        return WordKnowledge(self.lexicon)
 
     def describe(self, document: Document, mentions: Sequence[Mention]) -> Sequence[tuple]:
         """The values of `columns` for each of the document's mentions, in text order."""

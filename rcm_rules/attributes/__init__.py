@@ -1,6 +1,7 @@
 """Attributes of mentions, pairs, relations and entities. Importing this fills the registry."""
 
 from rcm_rules.attributes import (
+    across,
     centering,
     cues,
     entity,
@@ -20,6 +21,7 @@ __all__ = [
     "ATTRIBUTES",
     "Attribute",
     "Type",
+    "across",
     "centering",
     "cues",
     "entity",

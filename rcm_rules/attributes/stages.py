@@ -16,7 +16,8 @@ word = registrar("Words", subject="token", learned=False)
 def offer_for_one_mention() -> None:
     """Whatever is known of an anaphor before the first pass is known of `mention`."""
     for attribute in list(ATTRIBUTES.values()):
-        if attribute.owner == "anaphor" and not attribute.after_first_pass:
+        is_early = attribute.subject == "pair" and not attribute.after_first_pass
+        if attribute.owner == "anaphor" and is_early:
             name = "mention" + attribute.name.removeprefix("anaphor")
             register(
                 replace(attribute, name=name, owner="mention", subject="mention", learned=False)

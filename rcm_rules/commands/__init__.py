@@ -15,6 +15,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 
 COMMANDS = {
     "resolve": "find the entities in texts",
+    "link": "give each entity one id across documents, and write the graph",
     "mine": "learn reliable rules from a labelled corpus",
     "audit": "measure each rule on a corpus",
     "train": "train a model on a labelled corpus",

@@ -42,14 +42,15 @@ class _Output(argparse.Action):
         args.output, args.to_folder = Path(value), value.endswith(("/", os.sep))
 
 
-def add_output_options(parser: argparse.ArgumentParser) -> None:
+def add_output_options(parser: argparse.ArgumentParser, formats: Iterable[str] = ()) -> None:
     parser.add_argument("-o", "--output", action=_Output, metavar="OUT", help="instead of stdout")
     parser.set_defaults(to_folder=False)
     parser.add_argument(
         "--to",
         dest="to_format",
         metavar="FORMAT",
-        help=f"the output's format, if its suffix does not tell: {', '.join(names('writer'))}",
+        help="the output's format, if its suffix does not tell: "
+        + ", ".join(formats or names("writer")),
     )
 
 

@@ -36,14 +36,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"--to also takes the views {', '.join(output.VIEWS)}."
     add_engine_options(parser)
     add_linking_options(parser)
+    add_entity_options(parser)
+    _add_rewriting_options(parser)
+    add_worker_options(parser)
+
+
+def add_entity_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `rcm link` shares."""
     parser.add_argument(
         "--known", type=Path, metavar="FILE", help="your entities (id, type, aliases), to identify"
     )
     parser.add_argument(
         "--no-singletons", action="store_true", help="leave out the mentions that stand alone"
     )
-    _add_rewriting_options(parser)
-    add_worker_options(parser)
+    parser.add_argument(
+        "--everything",
+        action="store_true",
+        help="in triples and graphs, also unnamed entities and vague or doubtful relations",
+    )
     parser.add_argument(
         "--no-resume", action="store_true", help="keep no finished shards beside the output"
     )
@@ -71,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     resolver = resolver_of(args, known=args.known)
     inputs = Inputs(args)
     path = None if str(args.output) == "-" else args.output
-    with _resuming(None if args.no_resume else path) as store, progress_bars() as bars:
+    with resuming(None if args.no_resume else path) as store, progress_bars() as bars:
         options = worker_options(args)
         options.update(resume=store, singletons=not args.no_singletons, on_error=inputs.skip)
         # A bar would be drawn through results that go to the same screen.
@@ -86,6 +96,8 @@ def run(args: argparse.Namespace) -> int:
         lang = resolver.engine.model.lang
         if path and target == "text" and (args.to_folder or path.is_dir()):
             output.write_folder(counted, path, lang, style, list(map(Path, args.inputs)))
+        elif target == "triples":
+            output.write_triples(counted, path, everything=args.everything)
         elif target in output.VIEWS:
             output.write(counted, path, target, lang, style)
         else:
@@ -94,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _resuming(path: Path | None) -> Iterator[Store | None]:
+def resuming(path: Path | None) -> Iterator[Store | None]:
     """Only a file or folder can be resumed: what went into a pipe has been used."""
     if (
         path is None

@@ -15,6 +15,7 @@ from rcm_rules.dsl.faults import error, with_excerpts
 from rcm_rules.dsl.imports import Layer, Source
 from rcm_rules.dsl.patterns import names_of
 from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.scope import divided, scope_faults
 from rcm_rules.dsl.stage_checking import StageChecker
 
 D = TypeVar(
@@ -35,11 +36,16 @@ _RULES = get_args(s.AnyRule)
 def shipped(lang: str) -> list[Path]:
     """The layer that comes with rcm for a language."""
     packs = (sorted((RULES / folder).glob("*.rcm")) for folder in ("common", lang))
-    return [*stock_patterns(lang), *(path for pack in packs for path in pack)]
+    return [*beneath_every_model(lang), *(path for pack in packs for path in pack)]
+
+
+def beneath_every_model(lang: str) -> list[Path]:
+    """The relation tagger, and the rules across documents."""
+    return [*stock_patterns(lang), *sorted((RULES / "link").glob("*.rcm"))]
 
 
 def stock_patterns(lang: str) -> list[Path]:
-    """The language's relation tagger. It lies under the rules of every model."""
+    """The language's relation tagger."""
     own = sorted((RULES / lang / "relations").glob("*.rcm"))
     return sorted((RULES / "common" / "relations").glob("*.rcm")) + own if own else []
 
@@ -49,7 +55,7 @@ def load(layers: Sequence[Sequence[Source]]) -> RuleSet:
     stack = lay(layers)
     if stack.faults:
         raise RcmError(*stack.faults)
-    return stack.ruleset()
+    return divided(stack.ruleset())
 
 
 @dataclass
@@ -197,6 +203,9 @@ def _check(stack: Stack) -> Iterator[Diagnostic]:
             yield from stages.statement(statement)
     users = [d for d, _ in stack.latest.values() if not stack.is_disabled(d)]
     yield from check_dependencies(users)
+    tests = {name: test.condition for name, test in stack.in_force(s.Test).items()}
+    for user in users:
+        yield from scope_faults(user, tests) if isinstance(user, s.Rule | s.Template) else ()
     yield from _still_needed(stack, users)
 
 

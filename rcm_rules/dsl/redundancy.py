@@ -10,6 +10,7 @@ from rcm_rules.dsl.digest import expand
 from rcm_rules.dsl.faults import warning
 from rcm_rules.dsl.logic import can_hold, implies
 from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.scope import is_across
 
 
 class _Meaning(NamedTuple):
@@ -20,6 +21,7 @@ class _Meaning(NamedTuple):
     # These two spare the search for most pairs of rules.
     offers: frozenset[str]  # the attributes and quoted strings in it
     needs: list[frozenset[str]]  # a rule that implies it offers something of each
+    across: bool  # a rule across documents never meets one within them
 
 
 def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
@@ -46,6 +48,7 @@ def redundant(ruleset: RuleSet, paths: Collection[str]) -> Iterator[Diagnostic]:
                 _compare(this, other, position < index or _path(other.rule) not in paths)
                 for position, other in rivals
                 if other is not this
+                and other.across == this.across
                 and other.joins <= this.joins
                 and not any(map(this.offers.isdisjoint, other.needs))
             )
@@ -67,7 +70,8 @@ def _meaning(rule: s.Rule, ruleset: RuleSet) -> _Meaning:
     names = frozenset(name.name for name in s.names(when))
     joins = frozenset[str]().union(*(ATTRIBUTES[name].joins for name in names))
     offers = names.union(*(_strings(node) for node, _ in s.walk(when)))
-    return _Meaning(rule, ruleset.layer[rule.name], when, joins, offers, _needs(when))
+    across = is_across(rule, ruleset.tests)
+    return _Meaning(rule, ruleset.layer[rule.name], when, joins, offers, _needs(when), across)
 
 
 def _strings(node: s.Condition) -> frozenset[str]:

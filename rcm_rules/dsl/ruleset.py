@@ -23,6 +23,7 @@ class RuleSet:
     paths: dict[str, s.Pattern] = field(default_factory=dict)
     threshold: float | None = None  # a score, in place of the model's
     stock: tuple[str, ...] = ()  # the relation rules that are the language's default tagger
+    across: "RuleSet | None" = None  # the rules and templates across documents
 
     @property
     def stage_rules(self) -> list[s.StageRule]:

@@ -13,7 +13,7 @@ from rcm_rules.core import guard
 from rcm_rules.core.document import Document
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.storage import load_part, save_part
-from rcm_rules.dsl.loading import shipped, stock_patterns
+from rcm_rules.dsl.loading import beneath_every_model, shipped
 from rcm_rules.engine.first_pass.models import FirstPass, load_first_pass
 from rcm_rules.engine.recipe import Recipe, load_recipe, setting_faults
 from rcm_rules.engine.rescoring.rescorer import Rescorer, RuleWeights
@@ -71,7 +71,7 @@ class Model:
             return shipped(self.lang)
         if not (folder := self.folder / "rules").is_dir():
             raise RcmError(Diagnostic("this folder of the model is missing", str(folder)))
-        return [*stock_patterns(self.lang), *sorted(folder.glob("*.rcm"))]
+        return [*beneath_every_model(self.lang), *sorted(folder.glob("*.rcm"))]
 
     @property
     def label_mapping(self) -> LabelMapping:

@@ -80,12 +80,13 @@ def _entity_dict(entity: Entity) -> dict[str, Any]:
     if entity.global_id:
         data["global_id"] = entity.global_id
     if entity.global_links:
-        data["global_links"] = [
-            link._asdict()
-            | {"because": list(link.because), "rules": [rule._asdict() for rule in link.rules]}
-            for link in entity.global_links
-        ]
+        data["global_links"] = list(map(global_link_dict, entity.global_links))
     return data
+
+
+def global_link_dict(link: GlobalLink) -> dict[str, Any]:
+    rules = [rule._asdict() for rule in link.rules]
+    return link._asdict() | {"because": list(link.because), "rules": rules}
 
 
 def _turn_dict(turn: Turn) -> dict[str, Any]:

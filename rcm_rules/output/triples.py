@@ -1,74 +1,124 @@
-"""Relations between entities rather than mentions, for knowledge graphs."""
+"""Facts about entities rather than mentions, each with a score and its evidence."""
 
-import json
-from collections.abc import Iterable, Iterator
-from functools import cache
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rcm_rules.core.document import Document, Entity, Mention, Record
-from rcm_rules.engine.naming import describe, entities_of
+from rcm_rules.collection.profiles import is_named
+from rcm_rules.core.document import Entity, Mention, Record, Relation, Span
+from rcm_rules.engine.naming import describe, entities_of, group, words
+from rcm_rules.output.trust import MIN_SCORE, name_scores, predicates
+
+_REACH = 250  # characters of evidence on either side of the two mentions
+_BREAK = re.compile(r"(?:(?<=[a-z]{3})|(?<=[\d)\"”]))[.!?][\"”']?\s+(?=[\"“]?[A-Z])|\n|[。！？]")
 
 
 class Triple(NamedTuple):
     subject: Entity
-    relation: str  # "TYPE" or "TYPE/Subtype"
+    relation: str  # the tagger's label, "TYPE" or "TYPE/Subtype"
     object: Entity
     support: list[tuple[Mention, Mention]]  # the subject's and the object's mention, each time
+    predicate: str = ""  # the fact's plain name, such as WORKS_FOR, or else the label
+    score: float = 1.0
+    rule: str | None = None  # the one that found the first of `support`, which scores best
 
 
-def triples(record: Record) -> list[Triple]:
-    """One for each relation and pair of entities, in the order of their first support."""
+def triples(record: Record, *, everything: bool = False) -> list[Triple]:
+    """One for each predicate and pair of entities, in the order of the text.
+
+    Both ends are named, and the fact is probably true. `everything` adds all other relations.
+    """
     document = record.document
     if not document.relations:
         return []
+    found: dict[tuple[Entity, str, Entity], list[Triple]] = {}
+    for triple in _statements(record, everything):
+        fact = triple.subject, triple.predicate, triple.object
+        if fact not in found and fact[::-1] in found and predicates().is_symmetric(fact[1]):
+            fact = fact[::-1]
+            triple = triple._replace(subject=fact[0], object=fact[2])
+            triple.support[0] = triple.support[0][::-1]
+        found.setdefault(fact, []).append(triple)
+    kept = []
+    for statements in found.values():
+        statements.sort(key=lambda triple: -triple.score)
+        pairs = {(a.id, b.id): (a, b) for triple in statements for a, b in triple.support}
+        kept.append(statements[0]._replace(support=list(pairs.values())))
+    return kept if everything else _most_specific(kept)
+
+
+def _statements(record: Record, everything: bool) -> Iterator[Triple]:
+    """A triple for each relation between two mentions."""
+    document, entity_of = record.document, record.chains.entity
     mentions = {mention.id: mention for mention in document.mentions or ()}
-    entities = entities_of(record)
+    entities, members = entities_of(record), group(document, entity_of)
+    sure = name_scores(record, entities, members)
 
-    def entity(mention_id: str) -> Entity:
-        if mention_id in record.chains.entity:
-            return entities[record.chains.entity[mention_id]]
-        return describe(document, {mention_id: mention_id})[0]
+    def end(mention: Mention) -> tuple[Entity, bool, float]:
+        if (id := entity_of.get(mention.id)) is None:
+            alone = describe(document, {mention.id: mention.id})[0]
+            return alone, is_named(alone, [mention]), 1.0
+        return entities[id], is_named(entities[id], members[id]), sure.get(mention.id, 1.0)
 
-    found: dict[tuple[Entity, str, Entity], Triple] = {}
-    for relation in sorted(
-        document.relations, key=lambda r: (mentions[r.arg1].start, mentions[r.arg2].start, r.label)
-    ):
-        pair = mentions[relation.arg1], mentions[relation.arg2]
-        fact = entity(relation.arg1), relation.label, entity(relation.arg2)
-        if fact not in found and fact[::-1] in found and _is_symmetric(relation.label):
-            fact, pair = fact[::-1], pair[::-1]
-        support = found.setdefault(fact, Triple(*fact, [])).support
-        if pair not in support:
-            support.append(pair)
-    return list(found.values())
+    def place(relation: Relation) -> tuple[int, int, str]:
+        return mentions[relation.arg1].start, mentions[relation.arg2].start, relation.label
 
-
-def lines(records: Iterable[Record]) -> Iterator[str]:
-    """Each triple as a line of JSON."""
-    for record in records:
-        for triple in triples(record):
-            yield json.dumps(to_dict(triple, record.document), ensure_ascii=False) + "\n"
+    for relation in sorted(document.relations or (), key=place):
+        predicate = predicates().of(relation)
+        if not (everything or predicate.specific):
+            continue
+        pair = (mentions[relation.arg1], mentions[relation.arg2])[:: -1 if predicate.inverse else 1]
+        (subject, named, one), (object, also_named, other) = map(end, pair)
+        score = round(predicate.reliability * one * other, 3)
+        if everything or (named and also_named and subject != object and score >= MIN_SCORE):
+            support = [(pair[0], pair[1])]
+            yield Triple(
+                subject, relation.label, object, support, predicate.name, score, predicate.rule
+            )
 
 
-def to_dict(triple: Triple, document: Document) -> dict[str, Any]:
-    def node(entity: Entity) -> dict[str, Any]:
-        return {field: getattr(entity, field) for field in ("id", "name", "type", "known_id")}
+def _most_specific(found: Sequence[Triple]) -> list[Triple]:
+    """Of "founded" and "works for" on the same two mentions, only the first was said."""
+    stated = {(t.predicate, frozenset(m.id for m in pair)) for t in found for pair in t.support}
 
-    def span(mention: Mention) -> dict[str, Any]:
-        start, end = mention.start, mention.end
-        return {"start": start, "end": end, "text": document.text[start:end]}
+    def is_implied(triple: Triple, pair: tuple[Mention, Mention]) -> bool:
+        ids = frozenset(mention.id for mention in pair)
+        return any((name, ids) in stated for name in predicates().narrower(triple.predicate))
 
-    return {
-        "document": document.id,
-        "subject": node(triple.subject),
-        "relation": triple.relation,
-        "object": node(triple.object),
-        "support": [{"subject": span(a), "object": span(b)} for a, b in triple.support],
-    }
+    return [t for t in found if not all(is_implied(t, pair) for pair in t.support)]
 
 
-@cache
-def _is_symmetric(label: str) -> bool:
-    from rcm_rules.relations.ontology import shipped_ontologies
+def node_id(entity: Entity, record: Record) -> str:
+    """An id that no entity of another document has, unless the two were linked."""
+    return entity.global_id or f"{record.document.id}#{entity.id}"
 
-    return any(ontology.is_symmetric(label) for ontology in shipped_ontologies())
+
+FIELDS = (
+    *("subject", "subject_name", "subject_type", "subject_known_id", "predicate"),
+    *("object", "object_name", "object_type", "object_known_id", "score"),
+    *("relation", "rule", "document", "start", "end", "evidence"),
+)
+
+
+def to_dict(triple: Triple, record: Record) -> dict[str, Any]:
+    """A flat record with FIELDS. The evidence is the sentence from `start` to `end`."""
+    subject, object = (
+        (node_id(entity, record), entity.name, entity.type, entity.known_id)
+        for entity in (triple.subject, triple.object)
+    )
+    span = _sentence(record.document.text, triple.support[0])
+    source = triple.relation, triple.rule, record.document.id, *span, words(record.document, span)
+    values = (*subject, triple.predicate, *object, triple.score, *source)
+    return dict(zip(FIELDS, values, strict=True))
+
+
+def _sentence(text: str, pair: tuple[Mention, Mention]) -> Span:
+    start, end = min(m.start for m in pair), max(m.end for m in pair)
+    low, high = max(start - _REACH, 0), min(end + _REACH, len(text))
+    before = [
+        found.end() for found in _BREAK.finditer(text, low, start + 2) if found.end() <= start
+    ]
+    after = _BREAK.search(text, end, high)
+    start, end = before[-1] if before else low, after.end() if after else high
+    sentence = text[start:end]
+    return end - len(sentence.lstrip()), start + len(sentence.rstrip())

@@ -25,6 +25,9 @@ def write(
     """
     if view not in VIEWS:
         raise RcmError(Diagnostic(f'there is no view "{view}"', hint=did_you_mean(view, VIEWS)))
+    if view == "triples":
+        write_triples(records, target)
+        return
     records = guard.sources(records)
     with files.writing(target) as stream:
         if view == "terminal":
@@ -35,6 +38,21 @@ def write(
         on_screen = stream.isatty()
         for piece in _pieces(records, view, lang or "en", style or Style()):
             stream.write(printable(piece) if on_screen else piece)
+
+
+def write_triples(
+    records: Iterable[Record], target: Path | None, *, everything: bool = False
+) -> None:
+    """As JSON lines, or as a table if the name ends in .csv or .tsv."""
+    from rcm_rules.output.flat import write_flat
+    from rcm_rules.output.triples import FIELDS, to_dict, triples
+
+    rows = (
+        to_dict(triple, record)
+        for record in guard.sources(records)
+        for triple in triples(record, everything=everything)
+    )
+    write_flat(rows, FIELDS, target)
 
 
 def write_folder(
@@ -51,10 +69,8 @@ def write_folder(
 
 
 def _pieces(records: Iterable[Record], view: str, lang: str, style: Style) -> Iterator[str]:
-    from rcm_rules.output import html, text, triples
+    from rcm_rules.output import html, text
 
     if view == "html":
         return html.page(records, lang)
-    if view == "triples":
-        return triples.lines(records)
     return (text.lines if view == "rewritten" else text.texts)(records, lang, style)

@@ -14,6 +14,7 @@ from rcm_rules.core.marking import Mark, marked_html
 from rcm_rules.core.zeros import zero_id
 from rcm_rules.formats import jsonl
 from rcm_rules.output.html import fragment
+from rcm_rules.output.triples import triples
 
 
 def example():
@@ -109,13 +110,17 @@ def test_triples_merge_repeats_and_keep_their_support(tmp_path):
         Relation("pays", "m4", "m0"),
     ]
     work, family, *pays = map(json.loads, written(tmp_path, "triples", record).splitlines())
-    assert (work["subject"]["name"], work["relation"]) == ("Ina", "EMP-ORG/Employ-Staff")
-    assert work["object"] == {"id": "e2", "name": "Orrin", "type": "ORG", "known_id": "Q7"}
-    assert [pair["object"] for pair in work["support"]] == [
-        {"start": 4, "end": 9, "text": "Orrin"},
-        {"start": 14, "end": 16, "text": "it"},
+    assert (work["subject_name"], work["relation"]) == ("Ina", "EMP-ORG/Employ-Staff")
+    assert (work["object_name"], work["object_type"], work["object_known_id"]) == (
+        "Orrin",
+        "ORG",
+        "Q7",
+    )
+    assert (family["subject_name"], family["object_name"]) == ("Ina", "Olle")
+    assert [[(a.id, b.id) for a, b in triple.support] for triple in triples(record)[:2]] == [
+        [("m0", "m1"), ("m2", "m3")],
+        [("m0", "m4"), ("m2", "m4")],
     ]
-    assert [pair["subject"]["text"] for pair in family["support"]] == ["Ina", "she"]
     assert len(pays) == 2
 
 

@@ -10,6 +10,7 @@ from rcm_rules.analysis.description import Describer, Description
 from rcm_rules.analysis.language import Language, Objection
 from rcm_rules.analysis.lexicon import load_lexicon
 from rcm_rules.analysis.protocols import MentionFinder
+from rcm_rules.analysis.word_knowledge import WordKnowledge
 from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.storage import load_part, weights_digest
 from rcm_rules.languages.en.analyser import EMBEDDED, EnglishAnalyser
@@ -28,6 +29,12 @@ _LEAN = 0.12
 class English(Language):
     columns = Language.columns | COLUMNS
     pointers = POINTERS
+
+    @cached_property
+    def word_knowledge(self) -> WordKnowledge:
+        from rcm_rules.languages.en.word_knowledge import EnglishWordKnowledge
+
+        return EnglishWordKnowledge(self.lexicon)
 
     def describe(self, document: Document, mentions: Sequence[Mention]) -> list[tuple]:
         if not mentions:

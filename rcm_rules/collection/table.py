@@ -1,0 +1,131 @@
+"""From resolved documents to the table of their entities."""
+
+from array import array
+from collections.abc import Iterator
+from io import StringIO
+
+import numpy as np
+
+from rcm_rules.analysis.language import Language
+from rcm_rules.collection.blocking import similar_documents
+from rcm_rules.collection.first_pass import LinkModel
+from rcm_rules.collection.profiles import Profile, Profiler
+from rcm_rules.core.columns import Vocabulary
+from rcm_rules.core.document import Document, Mention, Record, Relation, Span
+from rcm_rules.tables.entities import EntityTable
+from rcm_rules.tables.weights import Counts, unit_rows
+
+_EXCERPT = 45  # characters on either side
+_STRINGS = [name for name, kind in Profile.__annotations__.items() if kind is str]
+_FLAGS = [name for name, kind in Profile.__annotations__.items() if kind is bool]
+
+
+class _Columns(dict[str, np.ndarray]):
+    """A column that only mentions have is blank, so that the engine's own code can read it."""
+
+    def __missing__(self, name: str) -> np.ndarray:
+        return self["document"]
+
+
+class TableBuilder:
+    """Takes documents one at a time, and keeps only columns of them."""
+
+    def __init__(self, language: Language, model: LinkModel, excerpts: bool) -> None:
+        self._language, self._model = language, model
+        self._profiler = Profiler(language.word_knowledge)
+        self._vocabulary, self._terms = Vocabulary(), Vocabulary()
+        self._topics, self._contexts, self._wordings = (Counts(self._terms) for _ in range(3))
+        self._cells, self._source, self._countries = array("i"), array("i"), array("i")
+        self._excerpts = StringIO() if excerpts else None
+        self._sources: list[str] = []
+        self._mentions: list[Mention] = []
+        self._relations: list[Relation] = []
+
+    def add(self, record: Record) -> None:
+        document, code = record.document, self._vocabulary.codes.__getitem__
+        ids = {}
+        profiled = list(self._profiler.profiles(record))
+        countries = [found.profile for found in profiled if found.profile.is_country]
+        main = max(countries, key=lambda profile: profile.size).name_words if countries else ""
+        self._countries.append(code(main))
+        for entity, best, profile, context in profiled:
+            ids[entity.id] = id = f"{len(self._sources)}:{entity.id}"
+            self._mentions.append(Mention(id, *self._span(document, best), kind=profile.kind))
+            self._cells.extend([*map(code, profile[: len(_STRINGS)]), *profile[len(_STRINGS) :]])
+            self._source.append(len(self._sources))
+            self._contexts.add(context)
+            self._wordings.add(profile.content.split())
+        self._relations += _between_entities(record, ids)
+        self._topics.add(self._profiler.terms(document.text))
+        self._sources.append(document.id)
+
+    def table(self) -> EntityTable:
+        cells = np.array(self._cells, np.int32).reshape(-1, len(Profile._fields))
+        columns = dict(zip(Profile._fields, cells.T, strict=True))
+        columns["source"] = np.array(self._source, np.int32)
+        columns["country"] = np.array(self._countries, np.int32)[columns["source"]]
+        order = self._order(columns)
+        columns = _Columns({name: column[order] for name, column in columns.items()})
+        columns |= {name: columns[name] > 0 for name in _FLAGS}
+        columns["document"] = np.zeros(len(order), np.int32)
+        columns["anaphoric"] = columns["referring"] = np.ones(len(order), bool)
+        mentions = [self._mentions[row] for row in order.tolist()]
+        vectors, columns["vector"] = self._vectors(columns["descriptions"])
+        topics = self._topics.matrix()
+        weights = self._model.word_weights(self._terms.strings, topics)
+        topics = unit_rows(topics, weights)
+        text = self._excerpts.getvalue() if self._excerpts else ""
+        return EntityTable(
+            [Document("the collection", text, None, mentions, self._relations)],
+            mentions,
+            columns,
+            self._vocabulary,
+            vectors,
+            np.zeros((len(order), 0), np.float16),
+            sources=self._sources,
+            topics=topics,
+            neighbours=unit_rows(similar_documents(topics)),
+            contexts=unit_rows(self._contexts.matrix(), weights)[order],
+            wordings=unit_rows(self._wordings.matrix(), weights)[order],
+        )
+
+    def _span(self, document: Document, mention: Mention) -> Span:
+        """Where the mention stands in a line of its own among the excerpts."""
+        if self._excerpts is None:
+            return 0, 0
+        text, write = document.text.replace("\n", " "), self._excerpts.write
+        write(f"{document.id}: {text[max(mention.start - _EXCERPT, 0) : mention.start]}")
+        start = self._excerpts.tell()
+        write(
+            f"{text[mention.start : mention.end + _EXCERPT]:{mention.end - mention.start + 90}}\n"
+        )
+        return start, start + mention.end - mention.start
+
+    def _order(self, columns: dict[str, np.ndarray]) -> np.ndarray:
+        """Longer names first, and those of one name together, the best attested first."""
+        names, places = self._vocabulary.distinct(columns["name_words"])
+        length = np.array([len(name.split()) for name in names], int)[places]
+        pronoun = columns["kind"] == self._vocabulary.code("pronoun")
+        return np.lexsort((-columns["size"], columns["name_words"], -length, pronoun))
+
+    def _vectors(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A vector for each different set of describing nouns, and each row's place among them."""
+        sets, places = self._vocabulary.distinct(descriptions)
+        if not self._model.knows_words:
+            return np.zeros((len(sets), 1), np.float32), places
+        nouns = Vocabulary([])
+        counts = Counts(nouns)
+        for words in sets:
+            counts.add(words.split())
+        vectors = counts.matrix() @ self._language.analyser.vectors(nouns.strings or [])
+        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), places
+
+
+def _between_entities(record: Record, ids: dict[str, str]) -> Iterator[Relation]:
+    entity = record.chains.entity
+    facts = {
+        (relation.type, ids[entity[relation.arg1]], ids[entity[relation.arg2]], relation.subtype): 0
+        for relation in record.document.relations or ()
+        if relation.arg1 in entity and relation.arg2 in entity
+    }
+    return (Relation(*fact) for fact in facts)
