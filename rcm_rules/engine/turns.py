@@ -1,10 +1,13 @@
 """Giving an analysed document's words the speakers of its turns."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
-from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.document import Document, Mention, Span
 from rcm_rules.core.entity_types import category
+
+_WITH_LETTERS = re.compile(r"(.+ \S*[a-z])(?:,? [A-Z]{2,3})+")  # "Ina Voss MP"
 
 
 def with_speakers(document: Document) -> Document:
@@ -31,6 +34,13 @@ def with_labels(document: Document) -> Document:
             mentions.append(mention)
     people = (m.type for m in document.mentions or () if category(m.type) == "person")
     person = next(people, "PER")  # in the analyser's own spelling
-    mentions += (Mention("", *label, label, "name", person) for label in labels)
+    mentions += (
+        Mention("", *label, _name(document.text, *label), "name", person) for label in labels
+    )
     mentions.sort(key=lambda mention: (mention.start, -mention.end))
     return replace(document, mentions=[replace(m, id=f"m{n}") for n, m in enumerate(mentions)])
+
+
+def _name(text: str, start: int, end: int) -> Span:
+    found = _WITH_LETTERS.fullmatch(text, start, end)
+    return found.span(1) if found else (start, end)

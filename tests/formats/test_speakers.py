@@ -1,5 +1,9 @@
 """Transcripts, captions and e-mail: who says each "I", and to whom."""
 
+import json
+import re
+from unicodedata import normalize
+
 import pytest
 
 import rcm_rules
@@ -60,7 +64,24 @@ def test_a_transcript_in_any_layout(resolver, line):
 def test_a_label_is_one_mention(resolver, label):
     result = resolver(f"{label}: I agree.\nBo: Do you?\n{label}: I do.")
     assert [result.words(m) for m in result.mentions if m.start < len(label)] == [label]
-    assert voices(result) == [(label, "Bo")] * 2
+    assert voices(result) == [(normalize("NFC", label), "Bo")] * 2
+
+
+def test_a_speaker_has_a_head_without_the_letters_after_the_name(resolver):
+    result = resolver("Ann Lee MP: I agree.\nBo Ek: I thank Ms. Lee.")
+    assert result.text[slice(*result.mentions[0].head)] == "Ann Lee"
+    assert list(map(result.words, result.clusters()[0])) == ["Ann Lee MP", "I", "Ms. Lee"]
+
+
+def test_i_reaches_its_speaker_in_real_hearings(resolver, corpora):
+    lines = (corpora / "en/raw/hearings.jsonl").read_text("utf-8").splitlines()
+    reached = []
+    for result in resolver.pipe(map(json.loads, lines[::120])):
+        entity = {(m.start, m.end): result.chains.entity[m.id] for m in result.mentions}
+        for turn in re.finditer(r"(?m)^([^:(\n]+?) ?(?:\(.*?\))?: (.*)", result.text):
+            said = re.compile(r"\b(?:I|me|my)\b").finditer(result.text, *turn.span(2))
+            reached += [entity.get(word.span()) == entity[turn.span(1)] for word in said]
+    assert len(reached) > 20 and sum(reached) >= 0.95 * len(reached)
 
 
 def test_a_sentence_runs_through_the_cues_of_webvtt(resolver, save):
