@@ -1,6 +1,7 @@
 """rcm resolve: find the entities in texts."""
 
 import argparse
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from rcm_rules.commands.engines import (
     worker_options,
 )
 from rcm_rules.commands.inputs import Inputs, add_input_options, add_output_options, report_losses
-from rcm_rules.core import files
+from rcm_rules.core import files, guard
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.formats.table import names
@@ -116,9 +117,13 @@ def resuming(path: Path | None) -> Iterator[Store | None]:
     ):
         yield None
         return
+    guard.writes(path)  # now, since some outputs are opened only after all the work
     with resumable(path) as store:
         try:
             yield store
+        except guard.Clash:  # the same command would fail again
+            shutil.rmtree(store.folder, ignore_errors=True)
+            raise
         except BaseException:
             if store.folder.exists():
                 note(f"finished shards are kept in {store.folder}; run the same command to resume")

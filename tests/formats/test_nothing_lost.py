@@ -53,6 +53,8 @@ def desk(save, tmp_path, monkeypatch):
         "resolve texts --known known.jsonl -o known.jsonl",
         "resolve texts --rules rules/top.rcm -o rules/inner.rcm --to jsonl",
         "resolve texts --mapping mapping.yaml -o mapping.yaml --to text",
+        "resolve texts --to text -o texts",
+        "link texts --known known.jsonl -o known.jsonl",
         "convert gold/dev.jsonl -o gold/dev.jsonl",
         "convert texts gold -o gold/dev.jsonl --to conll",
         "convert brat --to brat -o brat",
@@ -64,7 +66,7 @@ def test_no_command_replaces_a_file_that_it_reads(command, rcm):
     before = snapshot()
     run = rcm(*command.split())
     assert (run.status, run.err.count("this is also an input")) == (2, 1)
-    assert {path: data for path, data in snapshot().items() if "resume" not in str(path)} == before
+    assert snapshot() == before
 
 
 @pytest.mark.parametrize("name", ["model.json", "first-pass.npz"])
