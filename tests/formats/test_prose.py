@@ -193,6 +193,18 @@ def test_ordinary_text_is_read_as_it_is(text):
     assert prose(text).is_plain
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use a <select> or <script> tag. She ran.",
+        "---\nShe ran.\n\nSo did he.\n---\n",
+        "---\na: 1\n---\nIntro\n\n---\nFirst: She ran.\n\n---\n",
+    ],
+)
+def test_markdown_hides_no_prose(text):
+    assert "She ran." in prose(text, "markdown").text
+
+
 def test_text_that_only_looks_like_markdown_keeps_its_indented_lines():
     text = "**Ann** rows.\n\n    She won."
     assert (prose(text).text, prose(text, "markdown").text) == (

@@ -44,6 +44,12 @@ DIALOGUE = [("Ann Lee", "Bo Ek"), ("Bo Ek", "Ann Lee")]
         "[04/01/2027, 10:0{n}:22] {who}: {what}\n",
         "1/4/27, 10:0{n} AM - {who}: {what}\n",
         "- {who}: {what}\n",
+        "{who}: {what} ",
+        "{who} -- Harbour Master: {what}\n",
+        "00:00:0{n} {who}\n{what}\n",
+        "[{who}] 10:01:0{n}\n{what}\n\n",
+        "[10:0{n}] <{who}> {what}\n",
+        "10:01:0{n} From {who} to Everyone: {what}\n",
         "{who}:\xa0{what}\r",
         "**{who}:** {what}\n",
         "<p><b>{who}</b>: {what}</p>",
@@ -98,6 +104,11 @@ def test_the_narrator_resumes_after_a_quoted_exchange(resolver):
     story = "The boat lay on the shore all winter. " * 20
     result = resolver(f"{story}\n\nAnn: I row.\n\nBo: I sail.\n\nAnn: Good.\n\nThen I left.")
     assert [speaker for speaker, _ in voices(result)] == ["Ann", "Bo", ""]
+
+
+def test_a_deposition(resolver):
+    result = resolver("Q. May I ask where?\nA. I was home.\nMR. EK: I object.")
+    assert [speaker for speaker, _ in voices(result)] == ["Q", "A", "MR. EK"]
 
 
 def test_given_turns_are_honoured_and_kept(resolver):

@@ -18,15 +18,17 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
-    | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    | pyromark.Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
     | pyromark.Options.ENABLE_MATH
     | pyromark.Options.ENABLE_GFM
 )
 # The HTML element that is read as each of Markdown's is. An image's description is not shown.
 _TAGS = dict.fromkeys(["Paragraph", "Heading", "Item", "List", "TableCell", "HtmlBlock"], "p")
-_TAGS |= {"BlockQuote": "blockquote", "Link": "a", "Image": "object"}
-_TAGS |= {"CodeBlock": "pre", "MetadataBlock": "pre"}
+_TAGS |= {"BlockQuote": "blockquote", "Link": "a", "Image": "object", "CodeBlock": "pre"}
+# The parser's own option would also take the prose between any two rules.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t\r]*\n(?:#.*\n)*[\w\"-]+ ?[:=](?:.*\n)+?(?:\1|\.\.\.)[ \t\r]*$", re.MULTILINE
+)
+_OPENING = re.compile(r"<(?!br\b)(\w+)", re.IGNORECASE)
 _SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\A[#>+=-]|\$(?!\d)")
 _LIST_NUMBER = re.compile(r"\A(\d+)([.)]\s)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -68,7 +70,10 @@ def _add_inline(elements: Elements, text: str, kind: str, value: Any, start: int
         elements.text(start, end, value)
         elements.end("code", end)
     elif kind == "InlineHtml":
-        html.feed(elements, text[start:end], start)
+        opening = _OPENING.match(value)
+        # A tag that never closes, as in "the <select> menu", must not hide what follows.
+        if not opening or f"</{opening[1].lower()}" in text[end : end + 2000].lower():
+            html.feed(elements, text[start:end], start)
     elif kind in ("SoftBreak", "HardBreak"):
         elements.text(start, end, "\n")
 
@@ -76,6 +81,8 @@ def _add_inline(elements: Elements, text: str, kind: str, value: Any, start: int
 def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     """The parser's events, with its offsets in bytes turned into offsets in characters."""
     text = _SURROGATE.sub("\ufffd", text)
+    if front := _FRONT_MATTER.match(text):
+        text = "\n" * front.end() + text[front.end() :]
     events: Any = list(pyromark.events_with_range(text, options=_OPTIONS))
     data, characters = text.encode(), {0: 0}
     for before, edge in pairwise(sorted({0, *(e for _, span in events for e in span.values())})):

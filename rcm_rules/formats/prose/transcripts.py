@@ -13,13 +13,17 @@ _DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4},?[ T]"
 _TIME = rf"[\[(]?(?:{_DATE})?{_CLOCK}(?: ?(?:[-–]|-->) ?{_CLOCK})?[\])]?"
 _WORD = r"[^\W_][\w\u0300-\u036f'’.&-]{0,30}+"
 _ASIDE = r"(?: ?(?:\([^()\n]{1,120}\)|\[[^\[\]\n]{1,120}\]))"  # a party, a role, "(laughing)"
+_ROLE = r"(?: [-–—]{1,2} (?:[A-Z][\w&.,]{0,30}+ ?){1,8}| to [Ee]veryone)"
 _LABEL = re.compile(
-    rf"[ \t]{{0,16}}(?:(?:[-–]|>>) ?)?(?:(?P<before>{_TIME})(?:[ \t]+[-–|])?\s{{1,9}})?"
-    rf"(?P<name>(?!\d){_WORD}(?:,? {_WORD}){{0,8}}?)"
-    rf"(?:(?:[ \t]*(?P<after>{_TIME}))?{_ASIDE}{{0,2}}(?: ?:(?=\s|\Z)|：)"
+    rf"[ \t]{{0,16}}(?:(?:[-–]|>>) ?)?(?:(?P<before>{_TIME})(?:[ \t]+[-–|])?\s{{1,9}}(?:From )?)?"
+    rf"(?P<bracket>[\[<])?(?P<name>(?!\d){_WORD}(?:,? {_WORD}){{0,8}}?)(?(bracket)[\]>])"
+    rf"(?:(?:[ \t]*(?P<after>{_TIME}))?{_ROLE}?{_ASIDE}{{0,2}}(?: ?:(?=\s|\Z)|：)"
     rf"(?:[ \t]+(?P<later>[\[(]{_CLOCK}[\])]))?"
-    rf"|(?:[ \t]+[-–|])?[ \t]+(?P<alone>{_TIME})(?=[ \t]*\r?\n))\s*"
+    rf"|(?:[ \t]+[-–|])?[ \t]+(?P<alone>{_TIME})(?=[ \t]*\r?\n)"
+    r"|(?(before)(?(bracket)(?= )|(?<=\w)(?P<below>)(?=[ \t]*\r?\n[^\n]*[^\W\d]))|(?!)))\s*"
 )
+_QUESTION_OR_ANSWER = re.compile(r"^[ \t]*([QA])\.[ \t]+", re.MULTILINE)  # as in a deposition
+_SENTENCE_END = re.compile(r"[.?!] +(?=[^:?!\n]{1,60}: )")
 _COLON = re.compile(r"[:：]")
 _BARE_TIME = re.compile(rf"^[ \t]*(?:{_TIME}[ \t]*\r?$|\[{_CLOCK}\])", re.MULTILINE)
 _PARTICLES = word_set("""
@@ -30,13 +34,13 @@ _HEADINGS = word_set("""
     abstract act action address after agenda aim aims analysis appendix arguments article
     attendees background bcc before caption category caution cc chapter comment conclusion
     conclusions cons cost credit date day default description design disclaimer discussion
-    duration edit email error example examples exercise fig figure findings from goal headline
-    hint image important information ingredients input introduction issue item keywords lesson
-    location method methods name nb news note notes objective objectives opinion option output
-    page part participants phase phone photo place present price problem pros ps purpose re
-    reason reference references result results returns review rule scene section sent
-    significance solution source status step subject summary table tel time tip title tl to
-    topic total transcript type update usage variant version warning week
+    duration edit email error example examples exercise fig figure finally findings first from
+    goal headline hint image important information ingredients input introduction issue item
+    keywords lesson location method methods name nb news note notes objective objectives opinion
+    option output page part participants phase phone photo place present price problem pros ps
+    purpose re reason reference references result results returns review rule scene second
+    section sent significance solution source status step subject summary table tel third time
+    tip title tl to topic total transcript type update usage variant version warning week
 """)
 _SELF = re.compile(r"\bI\b(?![/.-])|\b(?:[Mm]e|[Mm]y)\b(?![/_-])|[我私僕]")
 _TALK = re.compile(r"\b(?i:we|our|you|your)\b|[?？你您]")
@@ -62,7 +66,7 @@ def read(prose: Prose, *, certain: bool = False) -> Prose:
         return prose
     changes: list[Piece] = []
     for (start, end), name, _ in labels:
-        changes += [(start, name[0], "\n" * (start > 0)), (name[1], end, ":" + BREAK)]
+        changes += [(start, name[0], BREAK * (start > 0)), (name[1], end, ":" + BREAK)]
     ends = [*(label.span[0] for label in labels[1:]), len(text)]
     if labels[0].span[0] > _PREAMBLE and not certain:
         stops = (_BLANK_LINE.search(text, x.span[1], e) for x, e in zip(labels, ends, strict=True))
@@ -87,10 +91,12 @@ def label_at(text: str, start: int, *, certain: bool = False) -> Label | None:
         return None
     timed = any(found.group("before", "after", "later", "alone"))
     words = found["name"].replace(",", "").split()
-    if len(words) == 1 and (certain or (timed and not found["alone"])):
+    if len(words) == 1 and (certain or (timed and not found["alone"] and found["below"] is None)):
         capitals = True  # a handle in a chat
     else:
-        capitals = not any(word[0].islower() and word not in _PARTICLES for word in words)
+        capitals = not any(word.islower() and word not in _PARTICLES for word in words)
+    if found["below"] is not None and "\n" in text[found.start("before") : found.start("name")]:
+        return None  # a short line of speech under its time
     last = next((word for word in reversed(words) if not word[0].isdigit()), "")
     is_heading = last.lower().rstrip(".") in _HEADINGS and (len(words) == 1 or last != words[-1])
     is_clause = _UNSPACED.search(found["name"]) and _NO_NAME.match(found["name"])
@@ -106,7 +112,15 @@ def _labels(text: str, certain: bool) -> list[Label]:
         if start >= (labels[-1].span[1] if labels else 0) and _COLON.search(line, 0, 250):
             labels += filter(None, [label_at(text, start, certain=certain)])
         start += len(line)
-    return labels
+    if len(labels) == 1 and "\n" not in text.strip():  # its line ends were lost
+        for stop in _SENTENCE_END.finditer(text):
+            if stop.end() > labels[-1].span[1]:
+                labels += filter(None, [label_at(text, stop.end())])
+    asked = list(_QUESTION_OR_ANSWER.finditer(text)) if "Q." in text else []
+    if {found[1] for found in asked} == {"Q", "A"}:
+        taken = {at for label in labels for at in range(label.span[0], label.span[1] + 1)}
+        labels += (Label(f.span(), f.span(1), False) for f in asked if f.start(1) + 1 not in taken)
+    return sorted(labels)
 
 
 def _is_talk(text: str, labels: list[Label]) -> bool:
