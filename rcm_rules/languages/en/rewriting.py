@@ -23,7 +23,7 @@ _PARTITIVE = re.compile(r"(?i)\b(all|both|each|one|two|none|some|most|many|eithe
 class EnglishRewriter(Rewriter):
     def replace(self, mention: Mention, source: Wording, near: list[Mention]) -> Mark[str] | None:
         span, phrase = self._site(mention, source, near), self._phrase(mention, source)
-        if not (span and phrase):
+        if not (span and phrase) or phrase.lower() == self.text[slice(*span)].lower():
             return None
         mark: Mark[str] | None = Mark(*span, phrase)
         if mention.kind == "pronoun":
@@ -46,11 +46,17 @@ class EnglishRewriter(Rewriter):
         return TaggedText(self.document)
 
     @cached_property
+    def _phrases(self) -> dict[str, str | None]:
+        return {}
+
+    @cached_property
     def _apostrophe(self) -> str:
         return "’" if self.text.count("’") > self.text.count("'") else "'"
 
     def _phrase(self, mention: Mention, source: Wording) -> str | None:
-        phrase, start = phrase_of(self._tagged, source), source.span[0]
+        if source.mention.id not in self._phrases:
+            self._phrases[source.mention.id] = phrase_of(self._tagged, source)
+        phrase, start = self._phrases[source.mention.id], source.span[0]
         if phrase and not source.proper and lexicon.SPEAKERS_OWN.search(phrase):
             speakers = {self._tagged.tag("speaker", place) for place in (start, mention.start)}
             return None if start in self.quoted or len(speakers) > 1 else phrase

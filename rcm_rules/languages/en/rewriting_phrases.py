@@ -13,6 +13,7 @@ WINDOW = 60  # characters of context that the patterns look at
 _ARTICLE = re.compile(r"(?i)\bthe\s+(\d+\s+)?$")
 _CAPITAL_BEFORE = re.compile(r"\b(?!The )[A-Z]\w+ (& )?$")
 _CAPITAL_AFTER = re.compile(r" (?:& )?([A-Z]\w+)")
+_RELATIVE = re.compile(r"\s+(who|whose|which)\s")
 _BREAK = re.compile(r"\n\s*\n")
 _MOST_WORDS = 8
 
@@ -109,7 +110,8 @@ def _is_inside_another(tagged: TaggedText, source: Wording) -> bool:
 
 
 def _description(tagged: TaggedText, source: Wording) -> str | None:
-    phrase = words(tagged.document, (source.span[0], _description_end(tagged, source)))
+    end = _description_end(tagged, source)
+    phrase = words(tagged.document, (source.span[0], end))
     if not _is_noun_phrase(tagged, source, phrase):
         return None
     first, _, rest = phrase.partition(" ")
@@ -119,8 +121,11 @@ def _description(tagged: TaggedText, source: Wording) -> str | None:
         return f"the {first.lower()} {rest}"
     named = rest.istitle() and not lexicon.SPEAKERS_OWN.match(first)  # whatever its tags say
     if not any(map(str.isupper, first[1:])) and not named and _is_common(tagged, source.span[0]):
-        return first.lower() + phrase[len(first) :]
-    return phrase
+        phrase = first.lower() + phrase[len(first) :]
+    # Without its clause, "men who cry out" would become men at large.
+    narrowed = end < source.span[1] or _RELATIVE.match(tagged.text, end)
+    bare = phrase.islower() and not re.search(r"^(my|our|your) |['’]s? ", phrase)
+    return f"the {phrase}" if narrowed and bare and tagged.is_plural_noun(end) else phrase
 
 
 def _description_end(tagged: TaggedText, source: Wording) -> int:

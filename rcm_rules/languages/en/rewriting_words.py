@@ -41,10 +41,14 @@ _TITLES = _any(
 )
 TITLE = re.compile(rf"\b({_TITLES})\.?\s+$")
 LEGAL_FORM = re.compile(r",? (Inc|Ltd|Corp|Co|Jr|Sr)\b\.?|,? (LLC|PLC|plc|GmbH|AG)\b")
+_OFFICES = (
+    _any("President Minister Secretary Chair(man|woman)? Governor Mayor Speaker Queen Earl Emperor")
+    + r"|(King|Duke|Bishop)(?= of )"
+)  # alone, these are surnames too
 TAKES_ARTICLE = re.compile(
     r"^United (States|Kingdom|Nations|Arab)\b|^(Netherlands|Philippines|Bahamas|Maldives|EU|UN"
     r"|U\.?[SK]\.?)$|^(\w+ Republic|(European|Soviet) Union)$"
-    r"|^(King|Queen|Duke|Earl|Bishop|President|Governor|Mayor|University|Ministry|Department) of "
+    rf"|^(University|Ministry|Department) of |^((Vice|Prime|Deputy|Chief) )?({_OFFICES})( of |$)"
 )
 PLURAL = re.compile(r"(?i)([^su'’i]s|\b(people|children|(wo)?men|police|cattle|feet|teeth|mice))$")
 PARTICIPLE = re.compile(
