@@ -18,7 +18,7 @@ from rcm_rules.languages.en.parser import Labels, Parse, Parser
 from rcm_rules.languages.en.relations.lexicon import is_role
 from rcm_rules.languages.en.repairs.capitals import Capitals, NameSpan
 
-_LONGEST, _LONGEST_VERBLESS = 40, 16  # words
+_LONGEST, _LONGEST_VERBLESS = 30, 16  # words
 _NO_PLACE_FOR_A_NAME = frozenset({"discourse", "aux", "advmod", "cop", "mark"})
 _NOUNS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "X"})
 _BEGINS_OBJECT = frozenset({"DET", "PRON", "PROPN", "NOUN", "ADJ", "NUM"})
