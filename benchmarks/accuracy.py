@@ -10,16 +10,13 @@ from pathlib import Path
 from benchmarks import runs
 from rcm_rules import load
 from rcm_rules.core.document import Record
-from rcm_rules.dsl.parser import parse
 from rcm_rules.engine.recipe import load_recipe
-from rcm_rules.resolver import Resolver
 from rcm_rules.scoring import Scores, score
 from rcm_rules.study.corpus import gather, listed
 from rcm_rules.study.study import Study
 from rebuild.gum import NON_COMMERCIAL
 
 NEWSLIKE = ("news", "bio", "interview")
-OPEN_TEMPLATES = ("missed_link", "wrong_link")
 
 
 def genre(document_id: str) -> str:
@@ -36,20 +33,13 @@ def split(corpora: Path, name: str) -> tuple[Path, list[Record]]:
     return train, runs.records(dev)
 
 
-def without(*names: str) -> Resolver:
-    resolver = load()
-    disabled = parse("".join(f"disable {name}\n" for name in names), "<benchmark>")
-    return Resolver(resolver.engine.under([disabled]))
-
-
 def embedded(corpora: Path, work: Path) -> None:
     """What each part of the embedded English model adds, on GUM from raw text."""
     _, key = split(corpora, "GUM")
     stages = {
-        "The ranker": without(*(rule.name for rule in load().engine.rules)),
+        "The ranker": runs.without_rules(load()),
         "+ heuristics (the first pass)": load(rescore=False),
-        "+ hand-written and mined relation rules": without(*OPEN_TEMPLATES),
-        "+ corrections (the default)": load(),
+        "+ the other shipped rules (the default)": load(),
     }
     runs.heading("GUM, raw text", "MUC", "B-cubed", "CEAF-e", "CoNLL", "Gain")
     found: list[Scores] = []
@@ -61,7 +51,7 @@ def embedded(corpora: Path, work: Path) -> None:
     runs.heading("The embedded model", "First pass", "Rescored", "Gain")
     compare("GUM, raw text", found[1], found[-1])
     compare(
-        "the five genres that it never saw", *(of_genres(s, *NON_COMMERCIAL) for s in found[1::2])
+        "the five genres that it never saw", *(of_genres(s, *NON_COMMERCIAL) for s in found[1:])
     )
     compare("GUM, given mentions", *(runs.scored(key, None, rescore=r) for r in (False, True)))
     gap = runs.records(corpora / "en/gap/validation.tsv")

@@ -12,8 +12,10 @@ from typing import Any
 
 from rcm_rules import load
 from rcm_rules.core.document import Document, Record
+from rcm_rules.dsl.parser import parse
 from rcm_rules.engine.recipe import Recipe
 from rcm_rules.formats import read
+from rcm_rules.resolver import Resolver
 from rcm_rules.scoring import Scores, paired_bootstrap, score
 from rcm_rules.training import train
 
@@ -75,6 +77,12 @@ def scored(
     """Without singletons; by head from raw text, and by exact span otherwise."""
     response = resolved(key, model, text=text, **options)
     return score(key, response, match="head" if text else "exact", singletons=False)
+
+
+def without_rules(resolver: Resolver) -> Resolver:
+    """The model alone: no rule about pairs applies, not even a heuristic."""
+    names = "".join(f"disable {rule.name}\n" for rule in resolver.engine.rules)
+    return Resolver(resolver.engine.under([parse(names, "<benchmark>")]))
 
 
 def points(share: float) -> str:

@@ -22,6 +22,8 @@ def scene(marked, **fields):
 def over_given(*layers, **options):
     """A resolver that lays each text of rules over the one before, and over the given chains."""
     resolver = rcm_rules.load(first_pass="given", **options)
+    # The scenes put any names in one chain.
+    resolver.engine = resolver.engine.under([parse("disable different_given_names", "scenes")])
     for number, text in enumerate(layers):
         resolver.engine = resolver.engine.under([parse(text, f"layer{number}.rcm")])
     return resolver

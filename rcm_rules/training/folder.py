@@ -23,8 +23,6 @@ from rcm_rules.engine.recipe import Recipe
 from rcm_rules.training.tuning import DISABLING
 
 MINED = "mined.rcm"
-CORRECTIONS = "corrections.rcm"  # of a shipped pack that was mined in two steps
-_FOR_THE_EMBEDDED = (MINED, CORRECTIONS, "repairs.rcm")
 _MANIFEST = "files"
 
 
@@ -143,7 +141,7 @@ def general_rules(lang: str, recipe: Recipe) -> list[Path]:
     """The shipped rules that suit any first pass, or those of the paper alone."""
     if recipe.rules == "paper":
         return [*stock_patterns(lang), RULES / "paper" / "paper.rcm"]
-    return [path for path in shipped(lang) if path.name not in _FOR_THE_EMBEDDED]
+    return [path for path in shipped(lang) if path.name != MINED]
 
 
 def copy_rules(folder: Path, base: Sequence[Path], own: Sequence[Path]) -> None:

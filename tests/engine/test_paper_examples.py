@@ -27,13 +27,13 @@ def together(result, *words):
     ("text", "first", "second", "rule", "corefer"),
     [
         (
-            "Orrin Group officials decided to delay the launch. The two firms have not spoken since"
-            " March. The date is now fixed, Kaytech Corporation officials said.",
-            *("Orrin Group officials", "Kaytech Corporation officials", "two_staffs", False),
+            "Orrin officials decided to delay the launch. The date is now fixed, Kaytech officials"
+            " said.",
+            *("Orrin officials", "Kaytech officials", "same_noun_other_partner", False),
         ),
         (
             "The president of Norway opened the summit. The president of Peru arrived a day late.",
-            *("The president of Norway", "The president of Peru", "two_chiefs", False),
+            *("The president of Norway", "The president of Peru", "same_noun_other_partner", False),
         ),
         (
             "Orrin Group Chairman Olle Brink welcomed the deal. The price is fair, the Orrin Group"
@@ -83,6 +83,19 @@ def test_a_bare_sentence_of_two_names_offers_both_as_candidates():
     [why] = rcm_rules.load().explain("Ina called Mia. She laughed.", "She")
     assert '"Ina" (m0)' in str(why)
     assert '"Mia" (m1)' in str(why)
+
+
+def test_two_organisations_keep_their_own_officials():
+    result = rcm_rules.load()(
+        "Orrin Group officials decided to delay the launch. The two firms have not spoken since"
+        " March. The date is now fixed, Kaytech Corporation officials said."
+    )
+    assert not together(result, "Orrin Group officials", "Kaytech Corporation officials")
+
+
+def test_two_people_stay_two():
+    result = rcm_rules.load()("Ina sold her boat. Olle paid her.")
+    assert clusters(result) == [["Ina", "her", "her"]]
 
 
 def test_they_is_not_one_of_two_people():

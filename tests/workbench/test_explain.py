@@ -68,7 +68,7 @@ def test_explanations_agree_with_resolution_and_add_up(options):
             if pair.fate == "linked":
                 reasons = tuple((f.rule, f.verdict, f.weight) for f in pair.fired)
                 seen[id] = pair.antecedent.id, pair.first_pass_score, pair.score, reasons
-    assert seen == result.links != {}
+    assert seen == {id: link[:4] for id, link in result.links.items()} != {}
 
 
 def test_a_silent_rule_names_its_first_failed_test_and_both_values(rcm, save):

@@ -5,6 +5,7 @@ from rcm_rules.languages.en.cues.passage import Passage
 
 # Across these, a word is no longer in the reach of the subject above it.
 _LOOSE = frozenset({"parataxis", "vocative", "discourse", "dislocated", "list", "dep", "appos"})
+_OF_A_CLAUSE = frozenset({"nsubj", "obj", "obl", "root"})
 _STEPS = 10  # given syntax may hold a cycle
 
 
@@ -89,7 +90,7 @@ def _possess(passage: Passage, i: int, noun: int) -> None:
     if (owned := passage.inner.get(noun)) is not None:
         passage.point("possessor", owned, i)
     row = passage.rows[i]
-    if row.kind != "pronoun" or row.word_before != "and" or passage.base[noun] != "conj":
+    if row.kind != "pronoun" or row.word_before != "and" or passage.base[noun] in _OF_A_CLAUSE:
         return
     # By the words, since in "the son of Nils and his wife" the parser may join the wife to the son.
     for token in range(row.first - 2, max(row.first - _STEPS, -1), -1):

@@ -12,6 +12,7 @@ from rcm_rules.languages.en.repairs.capitals import NameSpan
 _PERSONAL = frozenset({"he", "him", "his", "she", "her"})
 _PLACES = ("GPE", "LOC", "FAC")
 _SURNAMES = frozenset({"park", "hill", "lane", "lake", "church", "mills", "forest", "street"})
+_IMPERSONAL = {"group": "ORG", "place": "LOC", "artifact": "OBJECT"}
 _REACH = 30  # words after a name in which its pronoun is looked for
 
 
@@ -29,11 +30,11 @@ def mend_types(
             mention.type = _type(tokens, name, head, mention.type) or mention.type
             named.append((mention, name.parts))
         elif mention.kind == "nominal":
-            mention.type = _type_of_noun(tokens, head) or mention.type
+            mention.type = _type_of_noun(tokens, head, mention.type) or mention.type
     _share(named)
 
 
-def _type_of_noun(tokens: Tokens, head: int) -> str | None:
+def _type_of_noun(tokens: Tokens, head: int, guess: str | None) -> str | None:
     assert tokens.lemma and tokens.deprel and tokens.upos and tokens.xpos
     known, noun = knowledge(), tokens.lemma[head]
     if noun in known["leader_nouns"]:  # "the Orrin head", "the head of Orrin"
@@ -43,6 +44,10 @@ def _type_of_noun(tokens: Tokens, head: int) -> str | None:
     firm = known.is_firm_noun(noun)
     if noun in known["personal"] and known.is_person_noun(noun) and not firm:
         return "PER"
+    if guess == "PER" and noun in known["impersonal"] and noun not in known["maybe person"]:
+        return (
+            _IMPERSONAL.get(known.noun_classes.get(noun, "")) if tokens.xpos[head] == "NN" else None
+        )
     if tokens.deprel[head] == "nsubj" and tokens.xpos[head] == "NN":  # "The cleaner came. She ..."
         opening = bisect_right(tokens.sentence, tokens.sentence[head])
         agent = noun in known["maybe person"] and noun.endswith(("er", "or", "ant"))
