@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rcm_rules.core.document import Document, Record, Tokens
 from rcm_rules.core.errors import Diagnostic, RcmError
-from rcm_rules.core.odds import logit
 from rcm_rules.dsl.imports import Source, rule_files
-from rcm_rules.dsl.syntax import RuleFile
+from rcm_rules.dsl.syntax import RuleFile, Threshold
 from rcm_rules.engine.engine import Engine
 from rcm_rules.engine.known import KnownEntities
 from rcm_rules.engine.outcome import Outcome
@@ -193,14 +192,14 @@ def load(
 ) -> Resolver:
     """A resolver with a model's folder, or the embedded model. Options are as in `rcm resolve`."""
     loaded = load_model(model, lang)
-    if threshold is not None:
-        if not 0 < threshold < 1:
-            raise RcmError(f"the threshold is a score between 0 and 1, not {threshold}")
-        loaded = replace(loaded, threshold=logit(threshold))
+    if threshold is not None and not 0 < threshold < 1:
+        raise RcmError(f"the threshold is a score between 0 and 1, not {threshold}")
     renaming = load_mapping(mapping) if mapping else None
     options = Options(mentions, relations, first_pass, rescore, renaming)
     sources: list[Source] = []
     for source in [rules] if isinstance(rules, Rules) else rules or ():
         sources += [source] if isinstance(source, RuleFile) else rule_files([Path(source)])
+    if threshold is not None:  # last, so that it beats one in a file
+        sources.append(RuleFile("<threshold>", (Threshold(threshold),)))
     listed = KnownEntities.load(known) if isinstance(known, str | Path) else known
     return Resolver(Engine(loaded, [sources], options, listed))

@@ -26,6 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rejected", action="store_true", help="list what was turned down, and why"
     )
+    parser.add_argument(
+        "--fit-weights",
+        action="store_true",
+        help="also fit the weights of your own rules, and write them where the rules stand",
+    )
+    parser.add_argument(
+        "--quote", action="store_true", help="let the comments quote words of the corpus"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,12 +48,18 @@ def run(args: argparse.Namespace) -> int:
             args.output,
             resolver,
             recipe=args.recipe,
+            fit_weights=args.fit_weights,
+            quote=args.quote,
             **study_options(args, inputs, progress),
             **worker_options(args),
         )
     for line in [*(report.rejected if args.rejected else ()), *report.changes]:
         note(str(line))
-    rules, documents = counted(len(report.rules), "rule"), counted(report.documents, "document")
+    rules = counted(len(report.rules) + len(report.mention_rules), "rule")
+    rules += "" if report.threshold is None else f" and a threshold of {report.threshold}"
+    documents = counted(report.documents, "document")
     rejected = counted(len(report.rejected), "candidate")
     note(f"{args.output}: {rules} mined from {documents}; {rejected} rejected")
+    for line in filter(None, [report.validation, *report.advice]):
+        note(str(line))
     return inputs.status

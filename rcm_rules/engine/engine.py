@@ -9,7 +9,7 @@ import numpy as np
 
 from rcm_rules.core.columns import distinct
 from rcm_rules.core.document import Chains, Document, Record, Relation
-from rcm_rules.core.odds import CERTAIN, IMPOSSIBLE
+from rcm_rules.core.odds import CERTAIN, IMPOSSIBLE, logit
 from rcm_rules.core.resources import RULES
 from rcm_rules.core.threads import one_thread
 from rcm_rules.core.zeros import ZERO
@@ -96,10 +96,16 @@ class Engine:
             *self.layers,
         ]
 
+    @property
+    def threshold(self) -> float:
+        """The log-odds that a link must pass. A rule file's beats the model's."""
+        stated = self.ruleset.threshold
+        return self.model.threshold if stated is None else logit(stated)
+
     @cached_property
     def linker(self) -> Linker:
         model = self.model
-        return Linker(model.search, model.threshold, model.cautious, "rules" not in model.parts)
+        return Linker(model.search, self.threshold, model.cautious, "rules" not in model.parts)
 
     def before_pairs(self) -> "Engine":
         """With only the rules that `score` applies, whose work then outlives other edits."""
@@ -146,7 +152,7 @@ class Engine:
         chains = GivenChains(pairs.mentions, given)
         _keep_given_zeros(chains, pairs.mentions, given)
         pairs = PairTable.of(pairs.mentions, distinct(np.append(pairs.keys, chains.keys)))
-        theirs = chains.score(pairs, self.model.threshold)
+        theirs = chains.score(pairs, self.threshold)
         return ScoredPairs(pairs, self._without(fold).first_pass.score(pairs), theirs, fold)
 
     def first_pass(self, scored: ScoredPairs) -> PairTable:

@@ -36,6 +36,7 @@ class Recipe:
     inherit_relations: bool
     rescorer: Literal["weights", "paper"]
     folds: Annotated[int, Meta(ge=2, le=20)]
+    cross_validate: bool
     templates: list[str]
     unfiltered: list[str]
     reliability: _Share

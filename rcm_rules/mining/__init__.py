@@ -1,5 +1,5 @@
 """Turning templates into rules that a labelled corpus shows to be reliable."""
 
-from rcm_rules.mining.rule_file import Report, mine
+from rcm_rules.mining.run import Report, mine
 
 __all__ = ["Report", "mine"]

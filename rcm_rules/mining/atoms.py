@@ -1,4 +1,4 @@
-"""The single tests from which the miner builds corrections: all that the registry offers."""
+"""The single tests from which the miner builds rules: those of the registry that read well."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,92 +7,92 @@ from functools import cached_property
 
 import numpy as np
 
-from rcm_rules.attributes import ATTRIBUTES, Attribute, Type
+from rcm_rules.attributes import ATTRIBUTES, Attribute, Type, omission
 from rcm_rules.core.columns import among
 from rcm_rules.dsl.parser import parse_condition
-from rcm_rules.dsl.syntax import And, Compare, Condition, Constant, Name, Not, RelationIs, children
+from rcm_rules.dsl.syntax import (
+    And,
+    Compare,
+    Condition,
+    Constant,
+    Name,
+    Not,
+    RelationIs,
+    children,
+    names,
+)
 from rcm_rules.firing.leaves import Leaf, evaluate, names_in
 from rcm_rules.study.study import Study
 from rcm_rules.study.templates import relation_kinds
-from rcm_rules.tables.pairs import PairTable
+from rcm_rules.tables.mentions import MentionTable
 
 _WORDS = 10  # of each open attribute, the values that the most documents use
 _DOCUMENTS = 5  # that must use a word, so that no rule is about one text
 _LABELS = 30
-_SPELLED_OUT = ("text", "core", "last_word", "speaker")  # the head or lemma says it better
+# Of the attributes that hold any word, those whose value says something by itself.
+_OPEN = ("lemma", "pronoun", "marker", "ending", "frame")
+# Of the numbers, those that a reader can picture.
+_NUMBERS = {"model_score", "sentence_distance", "new_words", "dropped_words", "length", "size"}
+_NUMBERS |= {"names", "head_similarity", "srl_order", "subject_belief", "salience"}
+_OBSCURE_GROUPS = ("Centering",)
 _STRUCTURES = (
     "same_relation and partners_corefer",
     "same_relation and not partners_corefer",
     "same_relation and partners_incompatible",
-    "same_relation and same_partner",
     "not same_relation and partners_corefer",
-    "same_relation and partners_same_lemma",
-    "same_relation and partners_score >= 0.02",
-    "same_relation and partners_score >= 0.9",
-    "same_relation and partners_score < 0.02",
-    "same_relation and not partners_corefer and not antecedent.relation.inherited",
-    "same_relation and partners_corefer and not antecedent.relation.inherited",
-    'same_relation and partners_corefer and anaphor.relation.role == "arg1"',
-    'same_relation and partners_corefer and anaphor.relation.role == "arg2"',
-    'same_relation and partners_score < 0.02 and anaphor.relation.role == "arg1"',
 )
-_BY_LABEL = 4  # the first few structures are also offered for each label
 _OPPOSITE = {"==": "!=", ">=": "<"}
+# What is left of a conjunction's gain for each test in it, so that the simpler of two wins.
+_PLAIN, _NUMBER, _SCORE, _NEGATED = 0.9, 0.8, 0.7, 0.95
 
 
 @dataclass
 class Atoms:
-    """Tests, and whether each holds on each pair of a sample."""
+    """Tests, and whether each holds on each pair or mention of a sample.
+
+    Numbers beyond the last test stand for the negations, in the same order.
+    """
 
     conditions: list[Condition]
-    # A rule is tried on one choice of relations at a time, so it takes one such test, unnegated.
-    relational: np.ndarray
     holds: np.ndarray  # tests by pairs
 
     @classmethod
-    def of(
-        cls, study: Study, rows: np.ndarray, extra: list[Condition], without: Sequence[str]
-    ) -> "Atoms":
-        """`rows` ascend."""
-        cuts = np.searchsorted(rows, study.offsets)
-        parts = [
-            (pairs, rows[low:high] - offset)
-            for pairs, low, high, offset in zip(
-                study.pairs, cuts, cuts[1:], study.offsets, strict=False
-            )
-        ]
-        left_out = {f"{side}{name}" for name in without for side in ("", "anaphor.", "antecedent.")}
-        usable = [a for name, a in ATTRIBUTES.items() if a.learned and name not in left_out]
-        leaves = [leaf for attribute in usable for leaf in _leaves(attribute, parts)]
-        composed = [*_relational(study), *extra]
-        holds = np.empty((len(leaves) + len(composed), len(rows)), bool)
-        for (pairs, own), low, high in zip(parts, cuts, cuts[1:], strict=False):
-            pairs = replace(pairs)  # with a memo of its own, which goes with it
-            names = {name for leaf in leaves for name in names_in(leaf)}
-            columns = {name: pairs.column(name)[own] for name in sorted(names)}
-            for i, leaf in enumerate(leaves):
-                holds[i, low:high] = evaluate(leaf, columns.__getitem__, pairs.mentions)
-            for i, condition in enumerate(composed, len(leaves)):
-                holds[i, low:high] = among(own, study.engine.compiler(condition).pairs(pairs))
-        conditions: list[Condition] = [*leaves, *composed]
-        # Of tests that hold on the very same pairs, the first will do.
+    def of(cls, conditions: Sequence[Condition], holds: np.ndarray) -> "Atoms":
+        """Of tests that hold on the very same rows, the first will do."""
         first = {np.packbits(row).tobytes(): i for i, row in reversed(list(enumerate(holds)))}
-        kept = sorted(i for i in first.values() if 0 < holds[i].sum() < len(rows))
-        relational = np.array(
-            [bool(study.engine.compiler(conditions[i]).joins) for i in kept], bool
-        )
-        return cls([conditions[i] for i in kept], relational, holds[kept])
+        kept = sorted(i for i in first.values() if 0 < holds[i].sum() < holds.shape[1])
+        return cls([conditions[i] for i in kept], holds[kept])
 
     @cached_property
     def matrix(self) -> np.ndarray:
         return np.ascontiguousarray(self.holds.T).astype(np.float32)
+
+    @cached_property
+    def worth(self) -> np.ndarray:
+        """By test. It is 0 for a negation that says next to nothing, or cannot be written."""
+        plain = np.array([_worth(condition) for condition in self.conditions])
+        negatable = [not (_reads_relations(c) or _is_a_word(c)) for c in self.conditions]
+        return np.concatenate([plain, plain * _NEGATED * negatable])
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """By test, how many a reader sees in it."""
+        return np.tile([len(children(c)) if isinstance(c, And) else 1 for c in self.conditions], 2)
+
+    @cached_property
+    def families(self) -> np.ndarray:
+        """Sets of tests of which a rule takes only one: those on relations, and on scores.
+
+        A rule is tried on one choice of relations at a time, which two tests would have to share.
+        """
+        sets = [list(map(is_in, self.conditions)) for is_in in (_reads_relations, reads_a_score)]
+        return np.tile(np.array(sets, bool), 2)
 
     def holds_of(self, test: int) -> np.ndarray:
         size = len(self.conditions)
         return self.holds[test] if test < size else ~self.holds[test - size]
 
     def condition(self, test: int) -> Condition:
-        """Numbers beyond the last test stand for the negations, in the same order."""
         if test < len(self.conditions):
             return self.conditions[test]
         plain = self.conditions[test - len(self.conditions)]
@@ -101,26 +101,70 @@ class Atoms:
         return Not(plain)
 
 
-def _leaves(attribute: Attribute, parts: list[tuple[PairTable, np.ndarray]]) -> Iterator[Leaf]:
+def pair_atoms(
+    study: Study, rows: np.ndarray, extra: list[Condition], without: Sequence[str]
+) -> Atoms:
+    """The tests on some of a study's pairs, whose `rows` ascend."""
+    usable = [a for a in _readable(study, without) if a.learned and not a.joins]
+    leaves = [leaf for attribute in usable for leaf in _leaves(attribute, study.tables)]
+    composed = [*_relational(study), *extra]
+    holds = np.empty((len(leaves) + len(composed), len(rows)), bool)
+    read = sorted({name for leaf in leaves for name in names_in(leaf)})
+    cuts = np.searchsorted(rows, study.offsets)
+    for pairs, low, high, offset in zip(study.pairs, cuts, cuts[1:], study.offsets, strict=False):
+        pairs, own = replace(pairs), rows[low:high] - offset  # with a memo that goes with it
+        columns = {name: pairs.column(name)[own] for name in read}
+        for i, leaf in enumerate(leaves):
+            holds[i, low:high] = evaluate(leaf, columns.__getitem__, pairs.mentions)
+        for i, condition in enumerate(composed, len(leaves)):
+            holds[i, low:high] = among(own, study.engine.compiler(condition).pairs(pairs))
+    return Atoms.of([*leaves, *composed], holds)
+
+
+def mention_atoms(study: Study, without: Sequence[str]) -> Atoms:
+    """The tests on all of a study's mentions."""
+    usable = [a for a in _readable(study, without) if a.owner == "anaphor" and a.learned]
+    own = [ATTRIBUTES.get(a.name.replace("anaphor", "mention", 1)) for a in usable]
+    leaves = [leaf for a in own if a for leaf in _leaves(a, study.tables)]
+    compiled = list(map(study.engine.compiler, leaves))
+    return Atoms.of(leaves, np.hstack([[c.mentions(t) for c in compiled] for t in study.tables]))
+
+
+def _readable(study: Study, without: Sequence[str]) -> Iterator[Attribute]:
+    foreign = () if study.engine.model.language.omits_subjects else omission.NAMES
+    for name, attribute in ATTRIBUTES.items():
+        own, last = name.removeprefix(f"{attribute.owner}."), name.rpartition(".")[2]
+        if own in without or own in foreign or attribute.group in _OBSCURE_GROUPS:
+            continue
+        if attribute.type is Type.NUMBER:
+            readable = last in _NUMBERS
+        elif attribute.type is Type.STRING:
+            readable = last in _OPEN or (bool(attribute.values) and "transition" not in last)
+        else:
+            readable = attribute.type is Type.BOOLEAN and last != "is_cb"
+            readable &= attribute.group != "First pass"
+        if readable:
+            yield attribute
+
+
+def _leaves(attribute: Attribute, tables: Sequence[MentionTable]) -> Iterator[Leaf]:
     name = Name(attribute.name)
-    if attribute.joins or attribute.name.endswith(tuple(f".{word}" for word in _SPELLED_OUT)):
-        return
     if attribute.type is Type.BOOLEAN:
         yield name
     elif attribute.type is Type.NUMBER:
         yield from (Compare(name, ">=", Constant(step)) for step in attribute.steps)
-    elif attribute.type is Type.STRING:
-        values = attribute.values or _common(attribute.name, parts)
-        yield from (Compare(name, "==", Constant(value)) for value in values)
+    else:
+        values = attribute.values or _common(attribute, tables)
+        yield from (Compare(name, "==", Constant(v)) for v in values if v not in ("", "other"))
 
 
-def _common(name: str, parts: list[tuple[PairTable, np.ndarray]]) -> list[str]:
+def _common(attribute: Attribute, tables: Sequence[MentionTable]) -> list[str]:
     documents: Counter[str] = Counter()
-    for pairs, rows in parts:
-        document = pairs.mentions["document"][pairs.anaphor[rows]]
-        used = set(zip(document.tolist(), pairs.column(name)[rows].tolist(), strict=True))
-        strings = pairs.mentions.vocabulary.strings
-        documents.update(strings[code] for _, code in used)
+    for table in tables:
+        used = zip(
+            table["document"].tolist(), table.derive(attribute.compute).tolist(), strict=True
+        )
+        documents.update(table.vocabulary.strings[code] for _, code in set(used))
     ranked = sorted(documents, key=lambda word: (-documents[word], word))
     return [word for word in ranked[:_WORDS] if documents[word] >= _DOCUMENTS]
 
@@ -131,13 +175,32 @@ def _relational(study: Study) -> Iterator[Condition]:
         return
     structures = [parse_condition(text) for text in _STRUCTURES]
     yield from structures
-    for attribute in ATTRIBUTES.values():
-        if attribute.joins and not attribute.owner and attribute.type is Type.BOOLEAN:
-            yield Name(attribute.name)
     for label, role in sorted(kinds, key=lambda kind: (-kinds[kind], str(kind)))[:_LABELS]:
         for side in ("antecedent", "anaphor"):
             yield RelationIs(Name(f"{side}.relation"), label, role)
-        yield from (
-            And((RelationIs(Name("relation"), label, role), *children(s)))
-            for s in structures[:_BY_LABEL]
-        )
+        for test in "partners_corefer", "not partners_corefer", "partners_incompatible":
+            yield And((RelationIs(Name("relation"), label, role), parse_condition(test)))
+
+
+def _attributes(condition: Condition) -> list[Attribute]:
+    return [ATTRIBUTES[name.name] for name in names(condition) if name.name in ATTRIBUTES]
+
+
+def _reads_relations(condition: Condition) -> bool:
+    return any(attribute.joins for attribute in _attributes(condition))
+
+
+def reads_a_score(condition: Condition) -> bool:
+    return any(attribute.group == "First pass" for attribute in _attributes(condition))
+
+
+def _is_a_word(condition: Condition) -> bool:
+    return any(a.type is Type.STRING and not a.values for a in _attributes(condition))
+
+
+def _worth(condition: Condition) -> float:
+    if reads_a_score(condition):
+        return _SCORE
+    if any(a.type is Type.NUMBER for a in _attributes(condition)) or _is_a_word(condition):
+        return _NUMBER
+    return _PLAIN ** max(len(children(condition)), 1)

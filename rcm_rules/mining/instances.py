@@ -9,6 +9,7 @@ from rcm_rules.mining.standards import Candidate, Judge
 from rcm_rules.study.templates import instance, relation_kinds
 
 MOST_TESTS = 3
+_WORTH_A_LOOK = 4  # firings; every noun is a relation, and most are rare
 
 
 def slug(*words: str | None) -> str:
@@ -24,10 +25,13 @@ def instances(template: Template, judge: Judge) -> Iterator[Candidate]:
         yield from _refined(template, f"{template.name}_all", [template.when], judge)
         return
     names: Counter[str] = Counter()
+    fired = relation_kinds(judge.study, template.when)
     for label, role in sorted(relation_kinds(judge.study), key=str):
         name = f"{template.name}_{slug(label, role) or 'relation'}"
         names[name] += 1  # "part-of" and "part_of" are two labels
         name += f"_{names[name]}" if names[name] > 1 else ""
+        if fired[label, role] < min(judge.recipe.support, _WORTH_A_LOOK):
+            continue
         relation = RelationIs(Name("relation"), label, role)
         yield from _refined(template, name, [relation, template.when], judge)
 

@@ -21,6 +21,7 @@ from rcm_rules.tables.pairs import PairTable
 
 _HOPELESS = -5.0  # log-odds from the threshold, below which a pair is not worth fitting
 _MENTIONS_A_CORRECTION = 100
+_FAINT = 0.03  # of the strongest correction's effect on the loss
 _FEWEST = 5  # corrections that any corpus may keep
 
 
@@ -31,19 +32,28 @@ class Mined:
 
 
 def mine_rules(
-    study: Study, recipe: Recipe, progress: Progress = silent, *, weigh: bool = True
+    study: Study,
+    recipe: Recipe,
+    progress: Progress = silent,
+    *,
+    weigh: bool = True,
+    own: Sequence[Rule] = (),
+    free_threshold: bool = False,
 ) -> Mined:
-    """The rules to lay over those of the study's engine."""
+    """The rules to lay over those of the study's engine, and its `own` with fitted weights.
+
+    With a `free_threshold`, the caller fits that too, so no rule is credited with moving it.
+    """
     judge = Judge(study, recipe)
     templates = _chosen(study.engine.ruleset, recipe)
-    found: list[Candidate] = []
+    found = list(judge.measure(list(own)))
     for done, template in enumerate(templates, 1):
         if not template.open:
             found += [c for c in instances(template, judge) if judge.is_free(c.rule)]
         progress("instantiating templates", done, len(templates))
     if not weigh:
         return Mined([candidate.rule for candidate in found], [*judge.rejected.values()])
-    choices = choices_of(study, found)
+    choices = choices_of(study, found, free_threshold)
     weights = _weights(choices, found)
     if recipe.corrections and (searched := [t for t in templates if t.open]) and len(choices.rows):
         matrix = choices.matrix([candidate.rows for candidate in found])
@@ -69,7 +79,7 @@ def _chosen(ruleset: RuleSet, recipe: Recipe) -> list[Template]:
     return [t for name, t in ruleset.templates.items() if name in (recipe.templates or [name])]
 
 
-def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
+def choices_of(study: Study, new: Sequence[Candidate], free_threshold: bool = False) -> Choices:
     """The anaphors' choices under the rules in force, but for those that `new` ones replace."""
     engine, replaced = study.engine, {candidate.rule.name for candidate in new}
     standing = [rule for rule in engine.rules if rule.effect and rule.name not in replaced]
@@ -77,17 +87,18 @@ def choices_of(study: Study, new: Sequence[Candidate]) -> Choices:
     def under_rules(pairs: PairTable) -> np.ndarray:
         firings = fire(standing, engine.compiler, pairs)
         effects = engine.model.rescorer.effects(pairs, firings)
-        return rescored(pairs.first_pass.log_odds, firings, effects) - engine.model.threshold
+        return rescored(pairs.first_pass.log_odds, firings, effects) - engine.threshold
 
     log_odds = study.each(under_rules)
-    own = study.each(lambda pairs: pairs.first_pass.model_log_odds) - engine.model.threshold
+    own = study.each(lambda pairs: pairs.first_pass.model_log_odds) - engine.threshold
     hopeful = (log_odds > 0) | (own > _HOPELESS)
     for candidate in new:
         hopeful[candidate.rows] |= candidate.rule.positive
     entity = study.each(lambda pairs: pairs.first_pass.entity[pairs.antecedent])
     choices = Choices.of(study.anaphor, entity, log_odds, np.where(hopeful, study.truth, -1))
     if engine.options.first_pass == "model":
-        choices.calibrate(bias=all(batch.scored.fold is not None for batch in study.batches))
+        tuned = all(batch.scored.fold is not None for batch in study.batches)
+        choices.calibrate(bias=tuned or free_threshold)
     return choices
 
 
@@ -104,11 +115,15 @@ def _strongest(
     most = max(sum(map(len, judge.study.tables)) // _MENTIONS_A_CORRECTION, _FEWEST)
     curvature = choices.loss(choices.log_odds)[2]
     kept = list(corrections)
-    while len(kept) > most:
+    while kept:
         weights = _weights(choices, [*others, *kept])[len(others) :]
         sizes = [curvature[choices.places(candidate.rows)].sum() for candidate in kept]
-        faintest = kept.pop(int(np.argmin(weights**2 * sizes)))
-        judge.reject(faintest.rule, f"a corpus of this size keeps its {most} strongest corrections")
+        strength = weights**2 * sizes
+        if len(kept) <= most and strength.min() >= _FAINT * strength.max():
+            break
+        reason = f"a corpus of this size keeps its {most} strongest corrections"
+        reason = reason if len(kept) > most else "it adds little to the other rules"
+        judge.reject(kept.pop(int(np.argmin(strength))).rule, reason)
     return kept
 
 

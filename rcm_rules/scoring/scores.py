@@ -67,6 +67,12 @@ class Scores:
         fields["conll"] = measure(total, "conll")[2]
         return cls(**fields, documents=tuple(documents), _counts=listed, notes=tuple(notes))
 
+    @classmethod
+    def joined(cls, parts: Iterable["Scores"]) -> "Scores":
+        """Over the documents of all the parts."""
+        listed = [each for part in parts for each in zip(part.documents, part._counts, strict=True)]
+        return cls.from_counts([name for name, _ in listed], [counts for _, counts in listed])
+
     @cached_property
     def counts(self) -> "np.ndarray":
         """Document by ROWS by numerators and denominators."""

@@ -78,8 +78,13 @@ def by_fold(
             yield (None if fold < 0 else fold), batch
 
 
-def gather(
-    records: Sequence[Record],
+def gather(records: Sequence[Record], engine: Engine, *options: Any, **named: Any) -> list[Batch]:
+    """Score a corpus. The options are those of `gather_parts`."""
+    return gather_parts([records], engine, *options, **named)[0]
+
+
+def gather_parts(
+    parts: Sequence[Sequence[Record]],
     engine: Engine,
     responses: Iterable[Record] | None = None,
     progress: Progress = silent,
@@ -87,15 +92,16 @@ def gather(
     *,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> list[Batch]:
-    """Score a corpus. A document that the model was trained on is scored by a fold without it."""
-    shards, bare = _shards(records, engine, responses), engine.before_pairs()
+) -> list[list[Batch]]:
+    """Each part's batches. A document that the model knows is scored by a fold without it."""
+    shards, bare = _shards(parts, engine, responses), engine.before_pairs()
     asked = [Job(tasks.score, shard) for shard, _ in shards]
     answers = _answers(asked, bare, progress, cache, jobs, scheduler)
-    gathered = []
+    part_of = {id(record): number for number, part in enumerate(parts) for record in part}
+    gathered: list[list[Batch]] = [[] for _ in parts]
     for (shard, keys), scored in zip(shards, answers, strict=True):
         shard.restore(scored.pairs.mentions.documents)
-        gathered.append(_batch(scored, keys, engine))
+        gathered[part_of[id(keys[0])]].append(_batch(scored, keys, engine))
     return gathered
 
 
@@ -114,7 +120,7 @@ def survey(
 
     The `repr` of `work` is part of the key under which its value is cached.
     """
-    shards = _shards(records, engine, responses)
+    shards = _shards([records], engine, responses)
     asked = [Job(tasks.score, shard, _UnderKey.of(work, shard, keys)) for shard, keys in shards]
     answers = _answers(asked, engine, progress, cache, jobs, scheduler)
     return [(shard.documents, its) for (shard, _), its in zip(shards, answers, strict=True)]
@@ -149,15 +155,16 @@ def _keeping_analyses(asked: list[Job], engine: Engine, cache: Cache) -> list[Jo
 
 
 def _shards(
-    records: Sequence[Record], engine: Engine, responses: Iterable[Record] | None
+    parts: Sequence[Sequence[Record]], engine: Engine, responses: Iterable[Record] | None
 ) -> list[tuple[tasks.Shard, list[Record]]]:
     """Each with its part of the key."""
     if (responses is None) == (engine.options.first_pass == "given"):
         raise RcmError("a given first pass and a response beside the key go together")
+    records = [record for part in parts for record in part]
     paired = [] if responses is None else pair_documents(records, responses)
     response_of = {id(key): response for key, response in paired}
     shards = []
-    for fold, keys in by_fold(records, engine.model.seen):
+    for fold, keys in (each for part in parts for each in by_fold(part, engine.model.seen)):
         given = [response_of[id(key)] for key in keys] if paired else []
         documents = [record.document for record in given or keys]
         shards.append((tasks.Shard(documents, [record.chains for record in given], fold), keys))

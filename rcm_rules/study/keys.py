@@ -56,6 +56,10 @@ class Key:
         left, right = self.entity[pairs.antecedent], self.entity[pairs.anaphor]
         return np.where((left < 0) | (right < 0), UNKNOWN, left == right).astype(np.int8)
 
+    def lacks(self, table: MentionTable) -> np.ndarray:
+        """By mention, whether the key is complete and does not have it."""
+        return self.entity >= np.array(list(map(len, self.sizes)), int)[table["document"]]
+
     def counts(self, table: MentionTable, response: np.ndarray) -> list[list[Counts]]:
         """The scorer's counts for each document, without singletons."""
         return [self.count(place, rows, response) for place, rows in enumerate(table.rows())]

@@ -23,6 +23,13 @@ class Study:
         self.offsets = np.cumsum([0, *(len(batch.scored.pairs) for batch in batches)])
         self.documents = [document for table in self.tables for document in table.documents]
 
+    @staticmethod
+    def joined(parts: Sequence["Study"]) -> "Study":
+        """Studies under one engine as one, which does not run the first pass again."""
+        whole = Study(parts[0].engine, [batch for part in parts for batch in part.batches])
+        whole.pairs = [pairs for part in parts for pairs in part.pairs]
+        return whole
+
     def __len__(self) -> int:
         return int(self.offsets[-1])
 

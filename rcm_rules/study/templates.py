@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from rcm_rules.dsl.syntax import And, Condition, Constant, Rule, Template
+from rcm_rules.dsl.syntax import And, Compare, Condition, Constant, Name, Rule, Template
 from rcm_rules.study.study import Study
 
 
@@ -14,14 +14,22 @@ def instance(template: Template, name: str, *conditions: Condition) -> Rule:
     return Rule(name, when, template.verdict, origin=template.name)
 
 
-def relation_kinds(study: Study) -> Counter[tuple[str, str | None]]:
-    """How often each label occurs in each direction. A symmetric one has none."""
+def relation_kinds(study: Study, when: Condition | None = None) -> Counter[tuple[str, str | None]]:
+    """How often each label occurs in each direction. A symmetric one has none.
+
+    With `when`, how often it is the anaphor's relation where that condition holds.
+    """
     counts: Counter[tuple[str, str | None]] = Counter()
     for pairs in study.pairs:
         if (relations := pairs.relations) is not None:
-            strings, own = pairs.mentions.vocabulary.strings, ~relations.inherited
+            strings, rows = pairs.mentions.vocabulary.strings, ~relations.inherited
+            if when is not None:
+                any_relation = Compare(Name("anaphor.relation.type"), "!=", Constant(""))
+                operation = study.engine.compiler(And((when, any_relation)))
+                join = pairs.join(operation.joins)
+                rows = join.relation["anaphor"][operation.rows(join)]
             for label, role in zip(
-                relations.label[own].tolist(), relations.role[own].tolist(), strict=True
+                relations.label[rows].tolist(), relations.role[rows].tolist(), strict=True
             ):
                 counts[strings[label], None if strings[role] == "either" else strings[role]] += 1
     return counts

@@ -72,7 +72,7 @@ class Explainer:
     def absent(self, mention: Mention, asked: Sequence[StageRule] = ()) -> Explanation:
         """Of a mention that a rule dropped, or of words that none added."""
         phrase, notes = self.phrase(mention), self.stages.notes(mention, asked)
-        threshold = _score(self.engine.model.threshold)
+        threshold = _score(self.engine.threshold)
         return Explanation(
             self.result.document.id,
             phrase,
@@ -104,7 +104,7 @@ class Explainer:
             self.phrases[chosen] if chosen >= 0 else None,
             next((ids[member.id] for member in members if member.id in ids), None),
             members,
-            _score(self.engine.model.threshold),
+            _score(self.engine.threshold),
             int(self.pairs.edges[anaphor + 1] - self.pairs.edges[anaphor]),
             tuple(self.pair(anaphor, antecedent, asked) for antecedent in antecedents),
             (
@@ -237,7 +237,7 @@ class Explainer:
             return "banned", f"{never}kept apart by {ban.rule.name}{elsewhere}"
         if row is None:
             return "not_candidate", f"never a candidate: {self._why_not(anaphor, antecedent)}"
-        if self.outcome.log_odds[row] <= self.engine.model.threshold:
+        if self.outcome.log_odds[row] <= self.engine.threshold:
             return "below_threshold", "below the threshold"
         return "outdone", f"lost to {self._name(chosen)}" if chosen >= 0 else "not chosen"
 

@@ -19,6 +19,8 @@ rescorer: weights           # or paper
 folds: 4
 
 # What is mined, and what a mined rule must reach.
+cross_validate: true        # `rcm mine` also finds mention rules and a threshold, and writes
+                            # only what raises the score on held-out documents
 templates: []               # the only ones to mine; none listed means all
 unfiltered: []              # templates that become rules as they stand, however reliable
 reliability: 0.7

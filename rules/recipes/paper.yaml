@@ -28,6 +28,7 @@ features:
     word_distance, coarguments, contains,
   ]
 
+cross_validate: false
 templates: [rule1, rule2, rule3]
 unfiltered: [rule2]
 support: 1

@@ -15,7 +15,7 @@ from rcm_rules.core.zeros import ZERO
 from rcm_rules.dsl.stage_checking import GROUP
 from rcm_rules.dsl.syntax import Action, MentionRule
 from rcm_rules.engine.stages.additions import Hit, Proposals, displaced
-from rcm_rules.engine.stages.revision import redescribed, without
+from rcm_rules.engine.stages.revision import movable, redescribed, without
 from rcm_rules.engine.stages.spans import mention_at, trimmed
 from rcm_rules.firing.compiler import Compiler
 from rcm_rules.firing.matching import PatternMatcher
@@ -104,25 +104,15 @@ class MentionEditor:
             mention = self.table.mentions[row_of[hit.key]]
             self._log(hit.rule, "add", hit.document, None if hit.key in made else mention, mention)
         added, fresh = ({row_of[key] for key in keys} for keys in ((h.key for h in hits), made))
-        free = self._movable()
+        free = movable(self.table)
         gone = fresh | {row for row in displaced(self.table, added & fresh) if free[row]}
         self.table = without(self.table, sorted(gone - added), self.language)
         return hits
 
-    def _movable(self) -> np.ndarray:
-        """By row: the user gave neither the mention nor a relation of it."""
-        table = self.table
-        found = np.array([document.found for document in table.documents], bool)
-        free = (found[table["document"]] | (table["stands_for"] != 0)) & ~table.equals("kind", ZERO)
-        for document, rows in zip(table.documents, table.rows(), strict=True):
-            if used := {arg for r in document.relations or () for arg in (r.arg1, r.arg2)}:
-                free[rows] &= [table.mentions[row].id not in used for row in rows]
-        return free
-
     def _change(self, hits: list[Hit]) -> None:
         if not hits:
             return
-        row_of, free, mentions = self._rows(), self._movable(), list(self.table.mentions)
+        row_of, free, mentions = self._rows(), movable(self.table), list(self.table.mentions)
         for rule, place, id, match in hits:
             row = row_of[place, id]
             for action in rule.actions:
@@ -182,7 +172,7 @@ class MentionEditor:
     def _drop(self, rules: list[MentionRule], added: set[tuple[int, str]]) -> None:
         if not (fired := [(rule, row) for rule in rules for row, _ in self._fire(rule)]):
             return
-        free, gone = self._movable(), set()
+        free, gone = movable(self.table), set()
         for rule, row in fired:
             place, mention = int(self.table["document"][row]), self.table.mentions[row]
             if free[row] and (place, mention.id) not in added:

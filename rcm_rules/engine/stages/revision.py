@@ -8,6 +8,7 @@ import numpy as np
 from rcm_rules.analysis.language import Language
 from rcm_rules.core.columns import pack
 from rcm_rules.core.document import Document, Mention
+from rcm_rules.core.zeros import ZERO
 from rcm_rules.tables.mentions import MentionTable
 
 
@@ -86,3 +87,13 @@ def _depths(mentions: list[Mention], document: np.ndarray, referring: np.ndarray
         np.sort(pack(document, end)[referring]), pack(document, start), "right"
     )
     return (np.cumsum(referring) - referring - closed).astype(np.int32)
+
+
+def movable(table: MentionTable) -> np.ndarray:
+    """By row: the user gave neither the mention nor a relation of it."""
+    found = np.array([document.found for document in table.documents], bool)
+    free = (found[table["document"]] | (table["stands_for"] != 0)) & ~table.equals("kind", ZERO)
+    for document, rows in zip(table.documents, table.rows(), strict=True):
+        if used := {arg for r in document.relations or () for arg in (r.arg1, r.arg2)}:
+            free[rows] &= [table.mentions[row].id not in used for row in rows]
+    return free
