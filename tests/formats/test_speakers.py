@@ -106,6 +106,14 @@ def test_the_narrator_resumes_after_a_quoted_exchange(resolver):
     assert [speaker for speaker, _ in voices(result)] == ["Ann", "Bo", ""]
 
 
+@pytest.mark.parametrize(
+    "form", ["WEBVTT\n\n0:01 --> 0:02\n<v {}>I row.", "From: {}\nTo: Bo\n\nI row."]
+)
+def test_a_speaker_with_an_accent_set_apart(resolver, form):
+    result = resolver(form.format("Zoe\u0308 Ek"))
+    assert list(map(result.words, result.clusters()[0])) == ["Zoe\u0308 Ek", "I"]
+
+
 def test_a_deposition(resolver):
     result = resolver("Q. May I ask where?\nA. I was home.\nMR. EK: I object.")
     assert [speaker for speaker, _ in voices(result)] == ["Q", "A", "MR. EK"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rcm_rules.core.document import Span, Turn
 from rcm_rules.formats.prose.elements import tidied
@@ -103,7 +104,7 @@ class _Thread:
 
     def _heading(self, depth: int, run: Prose, heading: _Heading) -> None:
         def words(span: Span) -> str:
-            return " ".join(run.text[slice(*span)].split())
+            return normalize("NFC", " ".join(run.text[slice(*span)].split()))
 
         if heading.is_header:
             reader = words(heading.readers[0]) if len(heading.readers) == 1 else ""

@@ -53,7 +53,7 @@ def _read(prose: Prose, markup: str) -> Prose:
     if markup == "vtt":
         from rcm_rules.formats.prose import captions
 
-        return captions.read(prose)
+        return captions.read(wraps.cleaned(prose))
     if markup == "email":
         return wraps.unwrapped(wraps.read(mail.read(prose)))
     if markup == "html":

@@ -41,13 +41,18 @@ _NOT_HALVES = frozenset({"and", "or"})  # "pre- and post-war"
 
 
 def read(prose: Prose) -> Prose:
-    prose = prose.changed((*found.span(), "") for found in _COLOUR.finditer(prose.text))
     prose = prose.changed(_joined(prose.text))
     prose = prose.changed(
         (*found.span(), " ")
         for found in _INTERRUPTED.finditer(prose.text)
         if "\f" in found[0] or found[0].strip()  # a sentence goes on over a page's end
     )
+    return cleaned(prose)
+
+
+def cleaned(prose: Prose) -> Prose:
+    """With the letters as they would be typed."""
+    prose = prose.changed((*found.span(), "") for found in _COLOUR.finditer(prose.text))
     if prose.text.isascii():
         return prose
     return prose.changed(
