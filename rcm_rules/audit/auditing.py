@@ -10,6 +10,7 @@ import numpy as np
 from rcm_rules.audit.findings import Findings, Inquiry
 from rcm_rules.audit.measures import Conflict, Drift, Measured, RuleExamples
 from rcm_rules.audit.pooling import Pooled
+from rcm_rules.audit.stages import MeasuredStage, unpaired
 from rcm_rules.core.document import Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.progress import Progress, silent
@@ -51,6 +52,11 @@ class Audit:
         self.left_out: dict[str, Interval] = {}
         rules = engine.ruleset.rules
         self.rules = {name: self._measured(rules[name]) for name in self.found.audited}
+        self.stage_rules = {
+            rule.name: MeasuredStage.of(rule, engine.ruleset, self.found.of_stage(rule.name))
+            for rule in unpaired(engine.ruleset)
+            if rule.name in inquiry.stages
+        }
 
     @classmethod
     def of(cls, study: Study, name: str, only: Sequence[str | Path] = ()) -> "Audit":
@@ -118,9 +124,10 @@ class Audit:
         winner = {1: conflict.rule_for, 0: conflict.rule_against, -1: None}
         return {winner[truth]: passage for truth, passage in self.found.disputed(conflict).items()}
 
-    def below(self, reliability: float) -> list[Measured]:
+    def below(self, reliability: float) -> list[Measured | MeasuredStage]:
         """The rules that are less reliable than this. One with no evidence is not among them."""
-        shares = [(m, m.reliability.value) for m in self.rules.values()]
+        every: list[Measured | MeasuredStage] = [*self.rules.values(), *self.stage_rules.values()]
+        shares = [(m, m.reliability.value) for m in every]
         return [m for m, share in shares if share is not None and share < reliability]
 
     def _measured(self, rule: Rule) -> Measured:
@@ -162,14 +169,21 @@ def audit(
     second run that `leave_out` and the page would need.
     """
     engine = engine_of(resolver, responses)
-    rules = select(engine.rules, only)
+    chosen = select([*engine.rules, *unpaired(engine.ruleset, stock=bool(only))], only)
+    rules = [rule for rule in chosen if isinstance(rule, Rule)]
+    stages = tuple(rule.name for rule in chosen if not isinstance(rule, Rule))
     corpus, given = listed(records), None if responses is None else list(responses)
 
     def examine(ask: Inquiry, progress: Progress) -> list[tuple[Sequence[Document], Findings]]:
         return survey(ask, corpus, engine, given, progress, cache, jobs=jobs, scheduler=scheduler)
 
-    inquiry = Inquiry(tuple(rule.name for rule in rules), judgments, thorough)
+    inquiry = Inquiry(tuple(rule.name for rule in rules), judgments, thorough, stages)
     result = Audit(engine, examine, inquiry, name, progress)
+    editing = any(
+        m.kind == "mention rule" and m.source != "the model" for m in result.stage_rules.values()
+    )
+    if editing and engine.options.mentions != "found" and corpus[0].document.mentions is not None:
+        result.warnings.append("no rule adds, drops or trims given mentions; use --mentions found")
     if judgments is not None:
         if not result.labelled:
             raise RcmError(foreign(judgments))

@@ -24,6 +24,7 @@ def to_dict(audit: Audit) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         **_corpus(audit),
         "rules": rules,
+        "stage_rules": [measured.to_dict() for measured in audit.stage_rules.values()],
         "conflicts": [conflict._asdict() for conflict in audit.conflicts],
         "compared": audit.other and _corpus(audit.other),
     }
@@ -39,9 +40,10 @@ def to_csv(audit: Audit) -> str:
         }
         rows.append(_row(audit, measured) | pair)
     stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow(rows[0] if rows else ["name"])
-    writer.writerows(map(_as_text, row.values()) for row in rows)
+    rows += [measured.to_row() for measured in audit.stage_rules.values()]
+    writer = csv.DictWriter(stream, rows[0] if rows else ["name"])
+    writer.writeheader()
+    writer.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
     return stream.getvalue()
 
 

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rcm_rules.audit.grid import RelationFindings, relation_findings
+from rcm_rules.audit.stages import StageFindings, stage_findings
 from rcm_rules.audit.tally import TRUTHS, Votes
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine
+from rcm_rules.study.agreement import acts
 from rcm_rules.study.corpus import Batch
 from rcm_rules.study.decisions import changed, judge
 from rcm_rules.study.judged import JudgedStudy, Sample, random_keys
@@ -42,6 +44,7 @@ class Findings(NamedTuple):
     scores: list[list[DocumentCounts]]  # of the first pass and under the rules, given whole chains
     relations: dict[str, RelationFindings]
     matched: set[JudgedPair]
+    stages: dict[str, StageFindings]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Inquiry:
     rules: tuple[str, ...]
     judgments: Judgments | None = None
     thorough: bool = False  # also the score without each rule, and the templates by relation
+    stages: tuple[str, ...] = ()  # the mention, relation and group rules
 
     def __call__(self, engine: Engine, batch: Batch) -> Findings:
         if self.judgments is None:
@@ -71,6 +75,11 @@ class Inquiry:
             [] if judged else examiner.scores(),
             relation_findings(study, examiner.evidence) if self.thorough else {},
             study.matched if isinstance(study, JudgedStudy) else set(),
+            stage_findings(
+                acts(study.engine, outcome, examiner.batch.key) if self.stages else (),
+                self.stages,
+                len(study.documents),
+            ),
         )
 
 

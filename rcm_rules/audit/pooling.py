@@ -9,6 +9,7 @@ import numpy as np
 
 from rcm_rules.audit.findings import Findings, RuleFindings
 from rcm_rules.audit.measures import Conflict
+from rcm_rules.audit.stages import StageFindings
 from rcm_rules.core.columns import run_starts, running_total
 from rcm_rules.core.document import Document
 from rcm_rules.dsl.syntax import Rule, Template
@@ -36,6 +37,10 @@ class Pooled:
         self.fired = {name: sum(part.fired[name] for part in parts) for name in parts[0].fired}
         self.audited = list(parts[0].rules)
         self.matched = set().union(*(part.matched for part in parts))
+
+    def of_stage(self, name: str) -> list[tuple[Sequence[Document], StageFindings]]:
+        edges = zip(self._starts, self._starts[1:], self._parts, strict=False)
+        return [(self.documents[start:end], part.stages[name]) for start, end, part in edges]
 
     def of_rule(self, name: str) -> list[RuleFindings]:
         return [part.rules[name] for part in self._parts]

@@ -36,6 +36,7 @@ def print_audit(audit: Audit, console: Console, *, chosen: bool = False, example
         blocks += [list(_details(audit, m, examples, chosen)) for m in rules if chosen or m.changes]
     else:
         blocks.append(list(_harm(audit, examples)))
+    blocks.append(list(_stages(audit, examples, chosen)))
     blocks += [list(_conflicts(audit)), list(_comparison(audit, rules))]
     blocks.append(list(_summary(audit, chosen)))
     for place, block in enumerate(filter(None, blocks)):
@@ -183,6 +184,23 @@ def _comparison(audit: Audit, listed: list[Measured]) -> Iterator[RenderableType
         yield Text.assemble(line, (ours.name, "cyan"))
     if any(drift[m.name].clear for m in listed if m.name in drift):
         yield Text("  * more than chance would explain", "dim")
+
+
+def _stages(audit: Audit, examples: int, chosen: bool) -> Iterator[RenderableType]:
+    rules = list(audit.stage_rules.values())
+    if rules:
+        yield Text("Mention, relation and group rules", "bold")
+    for m in rules:
+        found, said = m.reliability, NO_EVIDENCE
+        if found.applicable:
+            rate = "{}, 95% CI {}".format(*rates(found))
+            said = f"the key agrees on {found.correct:,} of {found.applicable:,} ({rate})"
+        yield Text.assemble((m.name, "cyan"), f"  {counted(m.fired, 'firing')}; {said}")
+        for sort, passages in m.examples.items() if len(rules) <= _DETAILED else ():
+            for passage in passages[: examples * (chosen or sort == "wrong")]:
+                word = {"right": ("right", "green"), "wrong": ("wrong", "red")}.get(sort, "fires")
+                yield Text.assemble("  ", word, _text(f" in {passage.document.id}", "dim"))
+                yield _indented(passage.for_terminal(40), 4)
 
 
 def _summary(audit: Audit, chosen: bool) -> Iterator[Text]:

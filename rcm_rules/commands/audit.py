@@ -83,7 +83,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _own(engine: "Engine", args: argparse.Namespace) -> list[str]:
     """The table lists only the user's rules, if there are any. A gate is for all."""
-    own = [rule.name for rule in engine.rules if engine.ruleset.layer[rule.name]]
+    from rcm_rules.audit.stages import unpaired
+
+    names = [rule.name for rule in (*engine.rules, *unpaired(engine.ruleset))]
+    own = [name for name in names if engine.ruleset.layer[name]]
     return own if args.fail_under is None else []
 
 
@@ -115,11 +118,12 @@ def _format(args: argparse.Namespace) -> str | None:
 def _gate(result: "Audit", least: float | None) -> int:
     if least is None:
         return 0
-    if not any(measured.reliability.applicable for measured in result.rules.values()):
+    found = [m.reliability for m in result.stage_rules.values()]
+    if not any(each.applicable for each in found + [m.reliability for m in result.rules.values()]):
         note("no rule has any evidence on this corpus, so --fail-under checked nothing")
         return 1
     for measured in (failing := result.below(least)):
-        found, place = measured.reliability, measured.rule.place
-        message = f"{measured.name} is right on {found.correct} of {found.applicable}"
+        own, place = measured.reliability, measured.rule.place
+        message = f"{measured.name} is right on {own.correct} of {own.applicable}"
         note(str(Diagnostic(f"{message}, below {100 * least:g}%", *(place or ()))))
     return int(bool(failing))

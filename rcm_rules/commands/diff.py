@@ -59,6 +59,18 @@ def _report(result: "Difference", examples: int) -> Iterator["RenderableType"]:
     yield Text(f"{counted(len(result.rules), 'rule')} changed", "bold")
     for name, change in result.rules.items():
         yield Text.assemble(f"  {change:<11}", (name, "cyan"))
+    for verb, found in (("added", result.added), ("removed", result.removed)):
+        for what in dict.fromkeys(finding.what for finding in found):
+            its = [finding for finding in found if finding.what == what]
+            yield Text(f"\n{counted(len(its), what)} {verb}", "bold")
+            for each in its[:: len(its) // max(examples, 1) or 1][:examples]:
+                said = [
+                    each.label,
+                    f"in {each.passage.document.id}",
+                    *(f"by {r}" for r in each.rules),
+                ]
+                yield Text(printable("  " + ", ".join(filter(None, said))), "dim")
+                yield Text.assemble("    ", each.passage.for_terminal(30))
     for verb, links in (("gained", result.gained), ("lost", result.lost)):
         sorts = Counter(link.corefer for link in links) if result.scores else {}
         parts = ", ".join(f"{sorts[sort]:,} {_WORDS[sort]}" for sort in _WORDS if sort in sorts)

@@ -113,15 +113,17 @@ def _definition(
     ):
         message = f'"{definition.name}" can never fire: its condition is impossible'
         yield warning(definition.place, "impossible", message)
-    if isinstance(definition, s.RelationRule) and ontology and s.LEMMA not in definition.label:
-        yield from _labels(
-            s.RelationIs(s.Name("relation"), definition.label, place=definition.place), ontology
-        )
-    for node, _ in nodes_of(definition):
-        if isinstance(node, s.Matches):
-            yield from _capitals(node)
-        if ontology:
-            yield from _labels(node, ontology)
+    nodes = [node for node, _ in nodes_of(definition)]
+    yield from (found for node in nodes if isinstance(node, s.Matches) for found in _capitals(node))
+    if isinstance(definition, s.RelationRule):
+        nodes.append(s.RelationIs(s.Name("relation"), definition.label, place=definition.place))
+    if ontology:  # a relation rule may bring a type of its own
+        own = {r.label.partition("/")[0] for r in ruleset.relation_rules.values()} - {
+            *ontology.types
+        }
+        for node in nodes:
+            if not (isinstance(node, s.RelationIs) and node.label.partition("/")[0] in own):
+                yield from _labels(node, ontology)
 
 
 def _capitals(node: s.Matches) -> Findings:

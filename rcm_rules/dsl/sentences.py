@@ -40,6 +40,8 @@ def sentence(rule: s.AnyRule, ruleset: RuleSet | None = None) -> str:
         return f"An antecedent is one of an anaphor's members when {clause(rule.when, ruleset)}."
     if isinstance(rule, s.MentionRule):
         return _of_mention(rule, ruleset)
+    if isinstance(rule, s.GroupRule):
+        return f"Up to {rule.most} antecedents form a group when {clause(rule.when, ruleset)}."
     opening = _OPENINGS["heuristic " * (isinstance(rule, s.Rule) and rule.heuristic) + rule.verdict]
     if rule.when == s.Constant(True):
         return f"{opening}."

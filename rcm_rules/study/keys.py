@@ -23,6 +23,7 @@ class Key:
     # By mention: a number within its document, or UNKNOWN. One beyond `sizes` is not in the key.
     entity: np.ndarray
     sizes: list[list[int]]  # by document: each entity's mentions and zeros, found by us or not
+    records: Sequence[Record] = ()
 
     @classmethod
     def of(cls, table: MentionTable, records: Sequence[Record], same_mentions: bool) -> "Key":
@@ -34,7 +35,7 @@ class Key:
             answers = record.chains.zeros.values() if omitted else ()
             counts = Counter([*chains.values(), *(chains[a] for a in answers if a in chains)])
             number = {name: i for i, name in enumerate(counts)}
-            theirs = chains if same_mentions else _matched(record, document)
+            theirs = chains if same_mentions else matched(record, document)
             # Where the key is complete, a mention that it lacks corefers with nothing.
             listed = record.document.mentions or ()
             complete = (
@@ -49,7 +50,7 @@ class Key:
                     name, judged = theirs.get(mention.id), complete and not mention.stands_for
                 entity.append(number[name] if name is not None else place if judged else UNKNOWN)
             sizes.append(list(counts.values()))
-        return cls(np.array(entity, np.int32), sizes)
+        return cls(np.array(entity, np.int32), sizes, records)
 
     def truth(self, pairs: PairTable) -> np.ndarray:
         """By pair: 1 if it corefers, 0 if not, and UNKNOWN if the key does not say."""
@@ -96,7 +97,7 @@ def _subjects(key: Record, document: Document, zeros: list[Mention]) -> dict[str
     return subjects
 
 
-def _matched(key: Record, document: Document) -> dict[str, str]:
+def matched(key: Record, document: Document) -> dict[str, str]:
     """The key's entity for each of our mentions that it has."""
     shift = align(document, key.document, [])
     known = [m for m in key.document.mentions or () if m.id in key.chains.entity]
@@ -111,9 +112,9 @@ def _matched(key: Record, document: Document) -> dict[str, str]:
     else:
         heads = head_offsets(moved, document)
     overt = [mention for mention in document.mentions or () if mention.kind != ZERO]
-    matched = counterparts(moved, heads, replace(document, mentions=overt))
+    paired = counterparts(moved, heads, replace(document, mentions=overt))
     found: dict[str, str] = {}
-    for theirs, ours in zip(moved, matched, strict=True):
+    for theirs, ours in zip(moved, paired, strict=True):
         if ours and (ours.id not in found or (ours.start, ours.end) == (theirs.start, theirs.end)):
             found[ours.id] = key.chains.entity[theirs.id]
     return found

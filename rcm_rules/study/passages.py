@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _GAP = " … "
 _WORD = 20  # characters that a cut may move to fall between words
 STYLES = {"antecedent": "bold cyan", "anaphor": "bold magenta"}
+STYLES |= {"mention": "bold magenta", "arg1": "bold magenta", "arg2": "bold cyan"}
 # Of a changed decision: the antecedent without the rule, and with it.
 _LABELLED = {"before": "bold yellow", "after": "bold cyan"}
 _ROLES = ("antecedent", "anaphor", "antecedent.partner", "anaphor.partner", *_LABELLED)

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TypeVar
 
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
-from rcm_rules.dsl.syntax import Rule
+from rcm_rules.dsl.syntax import AnyRule
+
+R = TypeVar("R", bound=AnyRule)
 
 
-def select(rules: Sequence[Rule], only: Sequence[str | Path]) -> list[Rule]:
+def select(rules: Sequence[R], only: Sequence[str | Path]) -> list[R]:
     """All the rules if `only` is empty."""
     chosen: set[str] = set()
     for pattern in map(str, [only] if isinstance(only, str | Path) else only):
@@ -20,7 +23,7 @@ def select(rules: Sequence[Rule], only: Sequence[str | Path]) -> list[Rule]:
     return [rule for rule in rules if rule.name in chosen or not only]
 
 
-def _is_in(rule: Rule, file: Path) -> bool:
+def _is_in(rule: AnyRule, file: Path) -> bool:
     if rule.place is None:
         return False
     own = Path(rule.place.path)

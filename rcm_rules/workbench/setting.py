@@ -42,7 +42,12 @@ class Setting:
         self, files: Sequence[Source], unsaved: Mapping[str, RuleFile] | None = None
     ) -> tuple[Stack, list[Diagnostic]]:
         """Check files of one language, as one layer."""
-        return lint(files, self.base(self.language(files[0])), self.relations, unsaved)
+        return lint(
+            files,
+            [*self.base(self.language(files[0])), [RULES / "known.rcm"]],
+            self.relations,
+            unsaved,
+        )
 
     def check(self, files: Sequence[Source]) -> list[Diagnostic]:
         """Every error in the files, or if there is none, every warning."""

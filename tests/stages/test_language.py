@@ -6,8 +6,9 @@ from rcm_rules.core.errors import RcmError
 from rcm_rules.dsl.formatting import format_text
 from rcm_rules.dsl.grammar import soft_keywords
 from rcm_rules.dsl.linting import lint
-from rcm_rules.dsl.loading import load, shipped
-from rcm_rules.dsl.parser import parse
+from rcm_rules.dsl.loading import lay, load, shipped
+from rcm_rules.dsl.parser import parse, parse_leniently
+from rcm_rules.editor.assistance import Assistant
 from rcm_rules.workbench.examples import run_examples
 
 M, R = "mention rule r:", 'relation rule r: find ["a"]'
@@ -152,3 +153,29 @@ def test_explain_tells_what_was_dropped_and_why_a_rule_did_nothing(under):
     assert '`mention.type == "TIME"` is false' in said("Ina", "no_times")
     assert "its `find` does not match here" in said("quickly", "tickets")
     assert "negated, or only supposed" in said("Ina", "runs")
+
+
+@pytest.mark.parametrize(
+    ("text", "offered", "withheld"),
+    [
+        (f"{M} when ", "mention.written", "anaphor.text"),
+        (f"{M} when true then ", "drop", "never"),
+        (f"{M} when true then set gender ", '"female"', '"plural"'),
+        (f"{M} find [", "token.pos", "same_head"),
+        (f"{R} arg1 ", "agent", "token.pos"),
+        ("rule r: when ", "anaphor.written", "mention.written"),
+    ],
+)
+def test_an_editor_offers_what_fits_the_stage(text, offered, withheld):
+    file = parse_leniently(text, "mine.rcm")
+    suggestions = Assistant(file, lay([shipped("en"), [file]])).complete(len(text))[1]
+    words = {suggestion.text for suggestion in suggestions}
+    assert offered in words and withheld not in words
+
+
+def test_an_editor_knows_paths_and_moves():
+    text = f'{R} arg1 agent arg2 next then add "X"'
+    file = parse(text, "mine.rcm")
+    assistant = Assistant(file, lay([shipped("en"), [file]]))
+    assert assistant.definition(text.index("agent")).place.path.endswith("paths.rcm")
+    assert "next word" in assistant.hover(text.index("next"))

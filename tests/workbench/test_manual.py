@@ -39,7 +39,7 @@ def test_the_tutorial(rcm, tmp_path, monkeypatch):
                 assert any(re.fullmatch(pattern, said) for said in shown), (line, shown)
         else:
             path = Path(re.findall(r"`(\S+)`:\s*$", prose)[0])
-            before = path.read_text("utf-8").removesuffix(rule) if kind == "rcm" else ""
+            before = path.read_text("utf-8").removesuffix(rule) if path.exists() else ""
             path.write_text(before + content, "utf-8")
             rule = content if kind == "rcm" else rule
     assert "one_vessel_an_entry" in Path("audit.html").read_text("utf-8")

@@ -105,7 +105,7 @@ class MentionEditor:
             self._log(hit.rule, "add", hit.document, None if hit.key in made else mention, mention)
         added, fresh = ({row_of[key] for key in keys} for keys in ((h.key for h in hits), made))
         free = movable(self.table)
-        gone = fresh | {row for row in displaced(self.table, added & fresh) if free[row]}
+        gone = fresh | {row for row in displaced(self.table, added) if free[row]}
         self.table = without(self.table, sorted(gone - added), self.language)
         return hits
 
