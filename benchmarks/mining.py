@@ -1,7 +1,7 @@
 """What rules mined from a few documents of raw text gain on a corpus with other conventions.
 
 python -m benchmarks.mining CORPORA
-python -m benchmarks.mining CORPORA --sizes 3 10 30 --train --plot docs/mining.svg
+python -m benchmarks.mining CORPORA --sizes 3 10 30 --train
 """
 
 import random
