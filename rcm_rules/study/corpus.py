@@ -15,6 +15,7 @@ from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.engine.model import fingerprint
 from rcm_rules.engine.outcome import ScoredPairs
 from rcm_rules.engine.preparation import Options, batches
+from rcm_rules.formats.prose import in_prose
 from rcm_rules.languages import load_model
 from rcm_rules.scoring.alignment import pair_documents
 from rcm_rules.study.cache import Cache
@@ -41,8 +42,8 @@ def engine_of(resolver: HasEngine | None, responses: object) -> Engine:
 
 
 def listed(records: Iterable[Record]) -> list[Record]:
-    """The documents in an order of their own, so that the order of files changes nothing."""
-    ordered = sorted(records, key=lambda r: (fingerprint(r.document), r.document.id))
+    """The documents' prose, in an order of its own so that the order of files changes nothing."""
+    ordered = sorted(map(in_prose, records), key=lambda r: (fingerprint(r.document), r.document.id))
     if not ordered:
         raise RcmError("no documents were found in the corpus")
     return ordered
@@ -161,7 +162,7 @@ def _shards(
     if (responses is None) == (engine.options.first_pass == "given"):
         raise RcmError("a given first pass and a response beside the key go together")
     records = [record for part in parts for record in part]
-    paired = [] if responses is None else pair_documents(records, responses)
+    paired = [] if responses is None else pair_documents(records, map(in_prose, responses))
     response_of = {id(key): response for key, response in paired}
     shards = []
     for fold, keys in (each for part in parts for each in by_fold(part, engine.model.seen)):

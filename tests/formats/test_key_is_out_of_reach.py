@@ -74,13 +74,17 @@ def leaked(resolver, monkeypatch):
 
     def through(records):
         handed = []
-        for name in ("resolve", "run", "score"):
+        for name in ("resolve", "run", "score", "prepare", "score_prepared"):
             method = getattr(Engine, name)
             monkeypatch.setattr(Engine, name, lambda e, *a, m=method: handed.append(a) or m(e, *a))
         results = list(resolver.pipe(records))
-        resolver.explainer(records[0])
-        gather(records, resolver.engine)
-        assert len(handed) > 4 and leaks(records)
+        for use in (
+            lambda: resolver.explainer(records[0]),
+            lambda: gather(records, resolver.engine),
+        ):
+            before = len(handed)
+            use()
+            assert 0 < before < len(handed)
         return leaks(handed), results
 
     return through

@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 import rcm_rules
 from rcm_rules import formats
-from rcm_rules.core.document import MARKUPS, Document
+from rcm_rules.audit import audit
+from rcm_rules.core.document import MARKUPS, Document, Record
+from rcm_rules.dsl.parser import parse
 from rcm_rules.formats.prose import prose_of
+from rcm_rules.review import Judgments, review
 
 PLAIN = (
     "Harbour news\n\nZoë Voss runs Orr & Kay. She founded it in May.\n\n"
@@ -105,6 +108,19 @@ def test_explanations_count_the_original(resolver):
     start = HTML.index("She")
     [found] = resolver.explain(HTML, f"{start}-{start + 3}")
     assert found.antecedent.text == "Zoë Voss" and "Kay. [She] founded" in found.context
+
+
+def test_review_and_audit_read_the_prose_and_judge_the_original(tmp_path):
+    rule = parse('rule she: when anaphor.pronoun == "she" then more_likely')
+    resolver, records = rcm_rules.load(rules=rule), [Record(Document("d", HTML))]
+    judgments = Judgments(tmp_path / "judgments.jsonl")
+    session = review(records, judgments, resolver, only=["she"])
+    for question in session.questions:
+        assert question.document.text == PLAIN
+        session.answer(question, "yes")
+    saved = Judgments.load(judgments.path)
+    assert {HTML[slice(*pair.anaphor)] for pair in saved.answers} == {"She", "her"}
+    assert audit(records, resolver, judgments=saved).rules["she"].reliability.value == 1
 
 
 def test_formats_of_tokens_get_no_tags(rcm, save):

@@ -113,7 +113,7 @@ class Prose:
             moved_document(document, self.text, self._near),
             Original(self.source, self.starts, self.ends),
         )
-        return replace(read, markup="plain", turns=turns, original=original)
+        return replace(read, markup="plain", turns=turns, original=document.original or original)
 
     def chains(self, chains: Chains) -> Chains:
         return moved_chains(chains, self._near)
