@@ -110,6 +110,8 @@ class Engine:
     def before_pairs(self) -> "Engine":
         """With only the rules that `score` applies, whose work then outlives other edits."""
         ruleset = self.ruleset.needed_by(self.ruleset.stage_rules)
+        if self.options.first_pass == "given":  # its scores are set on either side of the threshold
+            ruleset = replace(ruleset, threshold=self.ruleset.threshold)
         return Engine(self.model, (), self.options, self.known, ruleset)
 
     def under(self, sources: Sequence[Source]) -> "Engine":
