@@ -1,6 +1,6 @@
 """Two jobs against one, and peak memory as the input grows. Whole commands, start-up included.
 
-python benchmarks/scaling.py jobs CORPORA [DOCUMENTS]
+python benchmarks/scaling.py jobs CORPORA [DOCUMENTS [COMMAND...]]
 python benchmarks/scaling.py memory
 """
 
@@ -39,13 +39,13 @@ def run(*words: object) -> Cost:
     command = [sys.executable, "-c", COMMAND, *map(str, words)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         _, status, used = os.wait4(process.pid, 0)
-        printed = process.communicate()[0]
+        printed = process.communicate()[0].split()[-1]
     assert status == 0, words
     peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(time.perf_counter() - start, used.ru_utime + used.ru_stime, float(printed), peak)
 
 
-def jobs(folder: Path, corpora: Path, documents: int) -> None:
+def jobs(folder: Path, corpora: Path, documents: int, only: list[str]) -> None:
     labelled, raw = folder / "labelled.jsonl", folder / "raw.jsonl"
     with (corpora / "en/tne/train.jsonl").open(encoding="utf-8") as stream:
         lines = list(islice(stream, documents))
@@ -54,18 +54,25 @@ def jobs(folder: Path, corpora: Path, documents: int) -> None:
     raw.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), "utf-8")
     words = sum(len(text.split()) for text in texts)
     print(f"{words:,} words; {os.cpu_count()} cores; load before: {os.getloadavg()[0]:.1f}")
-    print("| Command | Wall, 1 job | Wall, 2 jobs | Ratio | CPU, 1 job | CPU, 2 jobs | Main |")
+    print(
+        "| Command | Wall, 1 job | Wall, 2 jobs | Ratio | CPU, 1 job | CPU, 2 jobs | Main |", end=""
+    )
+    print(" Ratio by CPU |")
     for command, suffix, *rest in (
         ("resolve", "jsonl", raw),
         ("audit", "json", labelled, "--no-cache"),
         ("mine", "rcm", labelled, "--no-cache"),
     ):
+        if only and command not in only:
+            continue
         outputs = {n: folder / f"{n}.{suffix}" for n in (1, 2)}
         one, two = (run(command, *rest, "-o", path, "--jobs", n) for n, path in outputs.items())
         assert outputs[1].read_bytes() == outputs[2].read_bytes()
+        # For a busy machine: as if the main process never ran beside the two workers.
+        by_cpu = one.cpu / (two.main_cpu + (two.cpu - two.main_cpu) / 2)
         print(
             f"| `{command}` | {one.wall:.1f} | {two.wall:.1f} | {one.wall / two.wall:.2f} "
-            f"| {one.cpu:.1f} | {two.cpu:.1f} | {two.main_cpu:.1f} |"
+            f"| {one.cpu:.1f} | {two.cpu:.1f} | {two.main_cpu:.1f} | {by_cpu:.2f} |"
         )
 
 
@@ -88,4 +95,5 @@ if __name__ == "__main__":
         if sys.argv[1] == "memory":
             memory(Path(scratch))
         else:
-            jobs(Path(scratch), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else DOCUMENTS)
+            size = int(sys.argv[3]) if sys.argv[3:] else DOCUMENTS
+            jobs(Path(scratch), Path(sys.argv[2]), size, sys.argv[4:])

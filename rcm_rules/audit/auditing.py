@@ -28,7 +28,8 @@ from rcm_rules.study.selection import select
 from rcm_rules.study.study import Study
 
 RESAMPLES = 2000
-Examine = Callable[[Inquiry, Progress], Sequence[tuple[Sequence[Document], Findings]]]
+Examined = Sequence[tuple[Sequence[Document], Findings]]
+Examine = Callable[[Inquiry, Engine, Progress], Examined]
 
 
 class Audit:
@@ -43,7 +44,7 @@ class Audit:
         progress: Progress = silent,
     ) -> None:
         self.engine, self._examine, self._inquiry, self.name = engine, examine, inquiry, name
-        self.found = Pooled(examine(inquiry, progress))
+        self.found = Pooled(examine(inquiry, engine, progress))
         self.judged = inquiry.judgments is not None
         self.labelled = bool(self.found.every.documents.size)
         self.documents, self.pairs = len(self.found.documents), self.found.pairs
@@ -62,7 +63,9 @@ class Audit:
     def of(cls, study: Study, name: str, only: Sequence[str | Path] = ()) -> "Audit":
         """The audit of a ready study of one batch."""
         inquiry = Inquiry(tuple(rule.name for rule in select(study.engine.rules, only)))
-        return cls(study.engine, lambda ask, _: [(study.documents, ask.of(study))], inquiry, name)
+        made = cls(study.engine, lambda ask, *_: [(study.documents, ask.of(study))], inquiry, name)
+        made.baseline = None  # a ready study cannot be made again under other rules
+        return made
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
@@ -82,11 +85,27 @@ class Audit:
         """What the rules add to the first pass's CoNLL F1."""
         return self.scores and paired_bootstrap(self.scores[1], self.scores[0], samples=RESAMPLES)
 
+    @cached_property
+    def baseline(self) -> Scores | None:
+        """Under the model's own rules alone, if any files are laid over them."""
+        ours = self.engine
+        if not (self.scores and any(ours.layers)):
+            return None
+        plain = Engine(ours.model, (), ours.options, ours.known)
+        return Pooled(self._examine(Inquiry(()), plain, silent)).scores(1)
+
+    @cached_property
+    def own_gain(self) -> Interval | None:
+        """What those files add to the baseline's CoNLL F1."""
+        if self.scores is None or self.baseline is None:
+            return None
+        return paired_bootstrap(self.scores[1], self.baseline, samples=RESAMPLES)
+
     def leave_out(self, progress: Progress = silent) -> dict[str, Interval]:
         """Fill `left_out`: by rule, the change in CoNLL F1 if that one rule is disabled."""
         if not self._inquiry.thorough:
             self._inquiry = replace(self._inquiry, thorough=True)
-            self.found = Pooled(self._examine(self._inquiry, progress))
+            self.found = Pooled(self._examine(self._inquiry, self.engine, progress))
         for name, measured in self.rules.items():
             if self.scores and name not in self.left_out and measured.acts:
                 without = self.found.scores(1, without=name)
@@ -174,8 +193,8 @@ def audit(
     stages = tuple(rule.name for rule in chosen if not isinstance(rule, Rule))
     corpus, given = listed(records), None if responses is None else list(responses)
 
-    def examine(ask: Inquiry, progress: Progress) -> list[tuple[Sequence[Document], Findings]]:
-        return survey(ask, corpus, engine, given, progress, cache, jobs=jobs, scheduler=scheduler)
+    def examine(ask: Inquiry, under: Engine, progress: Progress) -> Examined:
+        return survey(ask, corpus, under, given, progress, cache, jobs=jobs, scheduler=scheduler)
 
     inquiry = Inquiry(tuple(rule.name for rule in rules), judgments, thorough, stages)
     result = Audit(engine, examine, inquiry, name, progress)

@@ -57,6 +57,8 @@ def _corpus(audit: Audit) -> dict[str, Any]:
     if audit.scores and audit.gain:
         first, final = (found.to_dict() for found in audit.scores)
         scores = {"first_pass": first, "rescored": final, "gain": audit.gain._asdict()}
+        if audit.baseline and audit.own_gain:
+            scores |= {"baseline": audit.baseline.to_dict(), "own_gain": audit.own_gain._asdict()}
     return {
         "corpus": audit.name,
         "documents": audit.documents,

@@ -219,7 +219,13 @@ def _summary(audit: Audit, chosen: bool) -> Iterator[Text]:
             first, final = (f"{100 * scores.conll:.1f}" for scores in one.scores)
             change = f"{points(one.gain.difference)}, 95% CI {bounds(one.gain)}"
             yield _text(
-                f"{where}CoNLL F1 {first} first pass, {final} with rules ({change})", "bold"
+                f"{where}CoNLL F1 {first} first pass, {final} with rules ({change})",
+                "bold" * (one.baseline is None),
             )
+        if one.scores and one.baseline and one.own_gain:
+            plain, final = (f"{100 * its.conll:.1f}" for its in (one.baseline, one.scores[1]))
+            change = f"{points(one.own_gain.difference)}, 95% CI {bounds(one.own_gain)}"
+            said = f"CoNLL F1 {plain} without your rules, {final} with them ({change})"
+            yield _text(where + said, "bold")
         for warning in one.warnings:
             yield _text(f"Warning: {where}{warning}.", "yellow")

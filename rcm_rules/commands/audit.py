@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rcm_rules.commands.console import console, note, progress_bars
 from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
@@ -15,10 +15,12 @@ from rcm_rules.commands.studies import (
 )
 from rcm_rules.core import files
 from rcm_rules.core.errors import Diagnostic, RcmError
+from rcm_rules.core.progress import silent
 
 if TYPE_CHECKING:
     from rcm_rules.audit import Audit
     from rcm_rules.engine.engine import Engine
+    from rcm_rules.resolver import Resolver
 
 _FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 
@@ -30,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_only_option(parser)
     add("--all", action="store_true", help="list the model's rules beside those of --rules")
     add("--examples", type=int, default=2, metavar="N", help="to show of each sort (default: 2)")
+    add("--watch", action="store_true", help="audit again whenever a rule file is saved")
     add("--leave-out", action="store_true", help="score without each rule, as the page always does")
     add(
         "--fail-under",
@@ -45,29 +48,63 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rcm_rules.audit import audit, render
-
     target = _format(args)
     if bool(args.compare_response) != bool(args.compare and args.response):
         raise RcmError("--compare-response goes with --compare and --response together")
-    resolver = resolver_of(args)
-    inputs = Inputs(args, resolver.engine.model.language)
+    corpora: list[_Corpora] = []
+
+    def report(resolver: "Resolver") -> int:
+        if not corpora:
+            corpora.append(_Corpora(args, resolver))
+        return _report(_audited(args, target, resolver, corpora[0]), args, target)
+
+    if args.watch:
+        from rcm_rules.commands.watching import watch
+
+        if not args.rules:
+            raise RcmError("--watch needs the files of --rules to watch")
+        watch(lambda: resolver_of(args), report, list(map(Path, args.rules)))
+    return max(report(resolver_of(args)), corpora[0].inputs.status)
+
+
+class _Corpora:
+    """They are read once, however often the rules are edited."""
+
+    def __init__(self, args: argparse.Namespace, resolver: "Resolver") -> None:
+        self.inputs = inputs = Inputs(args, resolver.engine.model.language)
+        self.options = study_options(args, inputs, silent) | worker_options(args)
+        if self.options["responses"] is not None:
+            self.options["responses"] = list(self.options["responses"])
+        self.first = list(inputs.read(args.corpus))
+        self.second, self.responses = (
+            paths and list(inputs.read(paths)) for paths in (args.compare, args.compare_response)
+        )
+
+
+def _audited(
+    args: argparse.Namespace, target: str | None, resolver: "Resolver", corpora: _Corpora
+) -> "Audit":
+    from rcm_rules.audit import audit
+
     with progress_bars() as progress:
-        options = study_options(args, inputs, progress) | worker_options(args)
+        options: dict[str, Any] = corpora.options | {"progress": progress}
         options["only"] = args.only or ([] if target or args.all else _own(resolver.engine, args))
         options["thorough"] = args.leave_out or target == "html"
-        result = audit(inputs.read(args.corpus), resolver, name=_name(args.corpus), **options)
+        result = audit(corpora.first, resolver, name=_name(args.corpus), **options)
         if args.compare:
-            responses = args.compare_response and inputs.read(args.compare_response)
-            options.update(
-                thorough=False, responses=responses, judgments=None, name=_name(args.compare)
-            )
-            result.compare(audit(inputs.read(args.compare), resolver, **options))
+            options.update(thorough=False, responses=corpora.responses, judgments=None)
+            result.compare(audit(corpora.second, resolver, name=_name(args.compare), **options))
         if args.fail_under is not None and not result.labelled:
             message = "the corpus has no gold chains, and --fail-under needs a key"
             raise RcmError(Diagnostic(message, args.corpus[0], 1))
         if args.leave_out or target == "html":
             result.leave_out(progress)
+    return result
+
+
+def _report(result: "Audit", args: argparse.Namespace, target: str | None) -> int:
+    from rcm_rules.audit import render
+
     if target is None:
         from rcm_rules.audit.terminal import print_audit
 
@@ -78,7 +115,7 @@ def run(args: argparse.Namespace) -> int:
             stream.write(report)
         for warning in result.warnings + (result.other.warnings if result.other else []):
             note(f"warning: {warning}")
-    return max(inputs.status, _gate(result, args.fail_under))
+    return _gate(result, args.fail_under)
 
 
 def _own(engine: "Engine", args: argparse.Namespace) -> list[str]:

@@ -6,7 +6,7 @@ before that call, so they are remembered for as long as the process lives.
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -17,6 +17,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError
 # Whether the run writes a file or reads it, by an identity that all of the file's names share.
 _run: ContextVar[dict[int, bool] | None] = ContextVar("run", default=None)
 _loaded: set[int] = set()
+_listener: ContextVar[Callable[[Path], object] | None] = ContextVar("listener", default=None)
 
 
 class Clash(RcmError):
@@ -34,8 +35,20 @@ def run() -> Iterator[None]:
         _run.reset(token)
 
 
+@contextmanager
+def noting(listener: Callable[[Path], object]) -> Iterator[None]:
+    """Tell the listener of each file that is about to be read, even one that is missing."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
 def reads(file: Path | int, *, lasting: bool = False) -> None:
     """Note a path or a descriptor. A `lasting` file is remembered even outside a run."""
+    if isinstance(file, Path) and (listener := _listener.get()):
+        listener(file)
     if (identity := _identity(file)) is None:
         return
     uses = _run.get()

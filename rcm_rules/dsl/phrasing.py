@@ -61,6 +61,24 @@ OF_MENTION = {
     "pronouns": "{it} has {x} pronoun(s)",
     "subjects": "{it} has {x} mention(s) as a subject",
     "inherited": "{it} [was|was not] stated of an earlier mention",
+    **{
+        f"{name}=": f"{{it}} has [no|a] known {name.replace('_', ' ')}"
+        for name in ("sex", "nature", "full_name", "given_name", "surname", "code")
+    },
+    "known_id=": "{it} names [no|a] known entity",
+    "sex": "{it} [is|is not] plainly {x}",
+    "nature": "{it} [is|is not] plainly {a}",
+    "namesake": "{it} [is|is not] called another bearer of its name",
+    "firm_noun": "{it} has [a|no] noun that can stand for a firm",
+    "main_subject": "{it} [is|is not] the main subject of its sentence",
+    "is_country": "{it} [is|is not] a country or region",
+    "mentions": "{it} has {x} mention(s)",
+    "name_length": "{it} has a name of {x} word(s)",
+    "name_length=0": "{it} has [no|a] name",
+    "name_uses": "{it} has its name in {x} document(s)",
+    "expansions": "{it} stands for the initials of {x} name(s)",
+    "document_entities": "{it} is in a document with an entity count of {x}",
+    "descriptions=": "{it} has [no|a] description",
 }
 
 _ENTITY = "the antecedent's entity"
@@ -136,5 +154,37 @@ OF_PAIR = {
     "same_partner": "they [have|do not have] the very same partner",
     "partners_incompatible": "their partners [are|are not] plainly two different things",
     "related": "they [are|are not] the two arguments of one relation",
+    "sex_clash": "they [are|are not] plainly of different sexes",
+    **{
+        f"{name}s_differ": f"their {name.replace('_', ' ')}s [differ|do not conflict]"
+        for name in ("full_name", "given_name", "surname")
+    },
+    "naming": "the anaphor [is|is not] given as the antecedent's name",
+    "own_subject": "the anaphor [is|is not] the object of the antecedent's own verb",
+    "c_commands": "the antecedent [is|is not] a subject above the anaphor",
+    "said_by_antecedent": "the anaphor [is|is not] said by the antecedent",
+    "said_by_anaphor": "the antecedent [is|is not] said by the anaphor",
+    "same_voice": "they [are|are not] said by one voice",
+    "voices_differ": "they [are|are not] known to be said by two voices",
+    "speakers_differ": "they [stand|do not stand] in the turns of two speakers",
+    "modifiers_contrast": "they [have|do not have] one noun with modifiers that exclude each other",
+    "unrelated_nouns": "their nouns [are|are not] unrelated by the dictionary",
+    "partners_names_differ": "their partners [have|do not have] wholly different names",
+    "same_name": "they [have|do not have] one name",
+    "shared_alias": "they share [an|no] alias",
+    "short_name": "the name of [one|neither] is a part of the other's",
+    "name_acronym": "the name of [one|neither] is the other's initials",
+    "nickname": "they [have|do not have] one surname with a given name and its short form",
+    "same_given_name": "they [are|are not] people with one given name and surname",
+    "given_names_clash": "they [have|do not have] one surname but different given names",
+    "spelling_variant": "their names [are|are not] two spellings of one",
+    "no_common_name": "their documents have [no|a] name in common",
+    "partners_unconnected": "their partners [are|are not] two unconnected named entities",
+    "documents_apart": "their names stand for two entities in {x} document(s)",
+    "documents_together": "their names stand for one entity in {x} document(s)",
+    "document_similarity": "their documents have a similarity of {x}",
+    "shared_document_words": "their documents share {x} content word(s)",
+    "shared_partners": "they share {x} named partner(s)",
+    "named_holders": "the collection has {x} named holder(s) of the relation",
     "entities_related": "[a|no] relation joins their entities",
 }

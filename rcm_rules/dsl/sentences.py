@@ -107,7 +107,8 @@ def _parts(node: s.Condition, ruleset: RuleSet | None, holds: bool, every: bool)
             yield from _parts(inner, ruleset, its, every)
         else:
             words = clause(inner, ruleset, its)
-            yield words if words.startswith(("each ", "either mention")) else f"({words})"
+            single = words.startswith(("each ", "either ")) and not re.search(" and | or ", words)
+            yield words if single else f"({words})"
 
 
 def _joined(parts: list[str], every: bool) -> str:
@@ -124,6 +125,8 @@ def _joined(parts: list[str], every: bool) -> str:
         for subject, group in groupby(split, lambda pair: pair[0])
     ]
     said = [part.replace("each mention has no ", "neither mention has a ") for part in said]
+    if len(said) > 3 and any(", " in part or f" {word} " in part for part in said):
+        return f"{'; '.join(said[:-1])}; {word} {said[-1]}"
     return _series(said, word, comma=any(f" {word} " in part for part in said))
 
 
@@ -169,6 +172,12 @@ def _leaf(node: s.Condition, holds: bool, ruleset: RuleSet | None) -> str:
 
 def _compared(name: str, operator: str, right: s.Name | s.Constant, ruleset: RuleSet | None) -> str:
     if isinstance(right, s.Name):
+        (one, _, trait), (other, _, same) = name.partition("."), right.name.partition(".")
+        if {one, other} == {"antecedent", "anaphor"} and trait == same and operator in ("==", "!="):
+            if trait == "quoted":
+                return f"{'both or neither are' if operator == '==' else 'only one is'} quoted"
+            verb = "have" if operator == "==" else "do not have"
+            return f"they {verb} the same {_noun(trait).removeprefix('the ')}"
         how = {"==": "the same as", "!=": "not the same as"}.get(operator) or _AMOUNTS[operator]
         return f"{_noun(name)} is {how} {_noun(right.name)}"
     if isinstance(right.value, bool):
@@ -210,7 +219,7 @@ def _from_doc(name: str) -> str:
     if name not in ATTRIBUTES:
         return f"the test `{name}` [holds|fails]"
     doc = re.split(r"\. |: |; |, as |, such as |\.$", ATTRIBUTES[name].doc.replace("`", ""))[0]
-    doc = re.sub(r"^it\b", "{it}", doc[:1].lower() + doc[1:])
+    doc = re.sub(r"^it\b", "{it}" if "." in name else "it", doc[:1].lower() + doc[1:])
     subject = r"(\{it\}|they|the (?:two \w+|ana\w+|ante\w+)(?:'s \w+)?)"
     if not (found := re.fullmatch(rf"{subject} (\w+) (.*)", doc)):
         return f"[|it is not so that ]{doc}"

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from harbours import FERRY, NEWS, NO_CORRECTIONS, harbour, line, news, only_own, rules, write
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from rcm_rules import formats, load
 from rcm_rules.audit import audit, wording
+from rcm_rules.commands import watching
 from rcm_rules.engine import preparation
 from rcm_rules.mining import mine
 from rcm_rules.scoring import Interval, score
@@ -109,6 +112,14 @@ def test_fixes_and_breaks_of_another_systems_output(rcm, corpus, tmp_path):
     assert json.loads(run.out)["scores"]["first_pass"]["muc"]["f1"] == 0
 
 
+def test_a_stated_threshold_leaves_another_systems_chains_as_they_are(corpus, tmp_path):
+    records = list(formats.read(corpus))
+    for threshold in (0.001, 0.999):
+        own = rules(tmp_path, f"threshold {threshold}\n" + only_own())
+        result = audit(records, load(rules=own, first_pass="given"), responses=records)
+        assert result.scores[0].conll == 1
+
+
 def test_a_broken_decision_is_shown_with_both_antecedents(rcm, tmp_path):
     corpus = harbour(tmp_path / "a.jsonl", (2, "ferry", True), (1, "bus", False))
     own = rules(tmp_path, FERRY.replace("more_likely", "never") + only_own())
@@ -174,6 +185,34 @@ def test_leaving_a_rule_out_is_the_same_as_disabling_it(tmp_path, name):
     disabled = audit(news(), load(rules=[own, rules(tmp_path, f"disable {name}", "off.rcm")]))
     change = disabled.scores[1].conll - result.scores[1].conll
     assert result.leave_out()[name].difference == pytest.approx(change)
+
+
+def test_what_your_rules_add_is_told_from_what_the_models_do(rcm, tmp_path):
+    text = MIXED + 'mention rule no_it:\n when mention.pronoun == "it"\n then drop'
+    result = audit(news(0, 5), load(rules=rules(tmp_path, text), mentions="found"), only=["near"])
+    plain = audit(news(0, 5), load(mentions="found"), only=["exact_names"])
+    assert plain.own_gain is None and result.baseline.conll == plain.scores[1].conll
+    change = result.scores[1].conll - plain.scores[1].conll
+    assert result.own_gain.difference == pytest.approx(change) and change
+
+
+def test_watching_audits_each_save_and_outlives_a_faulty_one(rcm, corpus, tmp_path, monkeypatch):
+    (tmp_path / "boats.txt").write_text("ferry\n")
+    text = 'words boats from "boats.txt"\n' + FERRY.replace('== "ferry"', "in boats")
+    own = rules(tmp_path, text)
+    saves = iter([(own, "rule broken"), (own, text), (tmp_path / "boats.txt", "ferry\nship\n")])
+
+    def sleep(seconds):
+        if seconds == watching._PAUSE:
+            path, content = next(saves, (None, None))
+            if path is None:
+                raise KeyboardInterrupt
+            path.write_text(content)
+
+    monkeypatch.setattr(watching, "time", SimpleNamespace(sleep=sleep))
+    run = rcm("audit", corpus, "--rules", own, "--watch")
+    assert re.findall(r"(\d+)/100\b", run.out) == ["4", "4", "10"]
+    assert run.status == 130 and f"{own}:1:" in run.err
 
 
 def test_counts_add_up_across_corpora_and_batches(tmp_path, monkeypatch):
