@@ -52,7 +52,7 @@ def stock_patterns(lang: str) -> list[Path]:
 
 def load(layers: Sequence[Sequence[Source]]) -> RuleSet:
     """The rules in force, a later layer beating an earlier. RcmError holds every fault."""
-    stack = lay(layers)
+    stack = lay(layers, trusting=True)
     if stack.faults:
         raise RcmError(*stack.faults)
     return divided(stack.ruleset())
@@ -137,9 +137,15 @@ def is_stock(path: str) -> bool:
 
 
 def lay(
-    layers: Sequence[Sequence[Source]], unsaved: Mapping[str, s.RuleFile] | None = None
+    layers: Sequence[Sequence[Source]],
+    unsaved: Mapping[str, s.RuleFile] | None = None,
+    *,
+    trusting: bool = False,
 ) -> Stack:
-    """Like `load`, but never raises. `unsaved` stands in for files on disk, by their identity."""
+    """Like `load`, but never raises. `unsaved` stands in for files on disk, by their identity.
+
+    `trusting` leaves the shipped rules unchecked, which saves a tenth of a second at each start.
+    """
     stack = Stack()
     for number, sources in enumerate(layers):
         layer = Layer(sources, unsaved or {})
@@ -147,7 +153,9 @@ def lay(
         stack.faults += layer.faults
         for file in layer.files:
             _apply(stack, file, number)
-    stack.faults = with_excerpts([*stack.faults, *_check(stack)], stack.files)
+    files = _doubted(stack) if trusting else stack.files
+    if files or stack.faults:
+        stack.faults = with_excerpts([*stack.faults, *_check(stack, files)], stack.files)
     return stack
 
 
@@ -184,13 +192,39 @@ def _extended(more: s.Words, original: s.Definition | None, stack: Stack) -> s.W
     return replace(more, words=words, extends=False)
 
 
-def _check(stack: Stack) -> Iterator[Diagnostic]:
+def _doubted(stack: Stack) -> list[s.RuleFile]:
+    """The user's files; or all, if those replace a test or path that a shipped rule may use."""
+    own = [file for file in stack.files if not Path(file.path).is_relative_to(RULES)]
+    paths = {file.path for file in own}
+    parts = {
+        statement.name
+        for file in stack.files
+        if file.path not in paths
+        for statement in file.statements
+        if isinstance(statement, s.Test | s.NamedPath)
+    }
+    written = (d for file in own for d in file.statements if isinstance(d, s.Test | s.NamedPath))
+    return stack.files if any(d.name in parts for d in written) else own
+
+
+def _with_parts(chosen: list[s.Definition], users: Sequence[s.Definition]) -> list[s.Definition]:
+    """The chosen ones, and the tests and paths that they lead to."""
+    parts = [user for user in users if isinstance(user, s.Test | s.NamedPath)]
+    taken, added = {id(definition) for definition in chosen}, chosen
+    while added and len(taken) < len(users):
+        names = set[str]().union(*map(names_of, added))
+        added = [part for part in parts if part.name in names and id(part) not in taken]
+        taken.update(map(id, added))
+    return [user for user in users if id(user) in taken]
+
+
+def _check(stack: Stack, files: Sequence[s.RuleFile]) -> Iterator[Diagnostic]:
     excused = frozenset(name for file in stack.files for name in file.broken)
     checker = Checker(stack.defined(s.Test).keys(), stack.defined(s.Words).keys(), excused)
     stages = StageChecker(checker, stack.defined(s.NamedPath).keys())
     written = [name for (_, name), (d, _) in stack.latest.items() if not getattr(d, "origin", None)]
     known = excused.union(name for _, name in stack.latest)
-    for statement in stack.statements():
+    for statement in (statement for file in files for statement in file.statements):
         if isinstance(statement, s.Disable):
             # The name of a mined rule may outlive the rule, but a near miss is a typing error.
             name = statement.name
@@ -202,9 +236,11 @@ def _check(stack: Stack) -> Iterator[Diagnostic]:
             yield from checker.statement(statement)
             yield from stages.statement(statement)
     users = [d for d, _ in stack.latest.values() if not stack.is_disabled(d)]
-    yield from check_dependencies(users)
+    paths = {file.path for file in files}
+    own = [user for user in users if not user.place or user.place.path in paths]
+    yield from check_dependencies(_with_parts(own, users))
     tests = {name: test.condition for name, test in stack.in_force(s.Test).items()}
-    for user in users:
+    for user in own:
         yield from scope_faults(user, tests) if isinstance(user, s.Rule | s.Template) else ()
     yield from _still_needed(stack, users)
 
