@@ -30,7 +30,7 @@ class Rewriter(ABC):
         """What to write after the mention, to annotate it."""
 
     @abstractmethod
-    def subject(self, source: Wording) -> str | None:
+    def subject(self, place: int, source: Wording) -> str | None:
         """What to insert before a predicate whose subject is omitted."""
 
 

@@ -27,7 +27,7 @@ class UnspacedRewriter(Rewriter):
             return None
         return Mark(mention.start, mention.end, f"[{source.text}]")
 
-    def subject(self, source: Wording) -> str:
+    def subject(self, place: int, source: Wording) -> str | None:
         return f"[{source.text}{self.subject_particle}]"
 
     def _points_back(self, mention: Mention, source: Wording, near: list[Mention]) -> bool:

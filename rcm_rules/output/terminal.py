@@ -120,10 +120,10 @@ def _links(display: Display) -> Table:
         predicate = _cell(f"∅ {words(display.document, span)}")
         rows.append((span[0], [Text(), predicate, Text("outside the text", "dim")]))
         rows += [(span[0], [Text(), predicate, *_decided(d)]) for d in display.decisions(span)]
-    table = _table("#", "Mention", "Antecedent", "Score", "Rules")
+    table = _table("#", "Mention", "Antecedent", "Score", "Why")
     # A rule's name stays whole where it can, so that it can be searched for.
     rules = (len(rule) for _, row in rows for cell in row[4:] for rule in cell.plain.split("\n"))
-    table.columns[-1].width = min(max([len("Rules"), *rules]), _WIDEST_RULE)
+    table.columns[-1].width = min(max([len("Why"), *rules]), _WIDEST_RULE)
     table.columns[-2].no_wrap = True
     for _, row in sorted(rows, key=lambda placed: placed[0]):
         table.add_row(*row)

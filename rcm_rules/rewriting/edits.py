@@ -98,7 +98,7 @@ class Editor:
 
     def _mark(self, id: str, wording: Wording) -> Mark[str] | None:
         if zero := self._zeros.get(id):
-            words = self._rewriter.subject(wording)
+            words = self._rewriter.subject(zero[0], wording)
             return Mark(zero[0], zero[0], words) if words else None
         chain, place = self._chains[self._entity[id]], self._places[id]
         mention, near = chain[place], chain[max(place - 1, 0) : place + 2]

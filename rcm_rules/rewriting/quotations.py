@@ -9,13 +9,13 @@ from rcm_rules.core.document import Span
 _MARK = re.compile(r"""(?P<opens>[“„«「『]|``)|(?P<closes>[”»」』]|'')|"|(?P<gap>\n[^\S\n]*\n)""")
 # A single mark is often an apostrophe, so it must open before a word and close after one.
 _SINGLE = re.compile(
-    r"""(?<![\w.,!?]) [‘'] (?=\w) (?!(?:s|d|ll|re|ve|m|em|tis|\d\ds?)\b)
-    (?:(?!\n[^\S\n]*\n).){1,2000}? (?: (?<=[^\ss]) [’'] (?!\w) | (?<=s) [’'] (?!\w|\s\w) )
-    | (?<![\w.,!?]) [‘'] (?=\w) (?!(?:s|d|ll|re|ve|m|em|tis|\d\ds?)\b)
-    (?:(?!\n[^\S\n]*\n).){1,2000}? (?<=s) [’'] (?!\w)""",
-    re.VERBOSE | re.DOTALL,
+    r"""(?P<opens> (?<![\w.,!?]) [‘'] (?=\w) (?!(?:s|d|ll|re|ve|m|em|tis|\d\ds?)\b) )
+    | (?P<unsure> (?<=s) [’'] (?=\s\w) )  # as in "the rowers' coach"
+    | (?P<closes> (?<=\S) [’'] (?!\w) )
+    | \n [^\S\n]* \n""",
+    re.VERBOSE,
 )
-_LONGEST = 5000  # characters of a quotation whose later paragraphs have no opening mark
+_LONGEST = 5000  # characters between two marks that may not belong together
 
 
 class Quotations:
@@ -23,7 +23,7 @@ class Quotations:
 
     def __init__(self, text: str) -> None:
         self._edges: list[int] = []
-        for start, end in sorted([*_double(text), *(m.span() for m in _SINGLE.finditer(text))]):
+        for start, end in sorted([*_double(text), *_single(text)]):
             if self._edges and start <= self._edges[-1]:
                 self._edges[-1] = max(self._edges[-1], end)
             else:
@@ -31,6 +31,20 @@ class Quotations:
 
     def __contains__(self, place: object) -> bool:
         return isinstance(place, int) and bisect_right(self._edges, place) % 2 == 1
+
+
+def _single(text: str) -> Iterator[Span]:
+    opened = None
+    for mark in _SINGLE.finditer(text):
+        if opened is not None and mark.start() - opened > _LONGEST:
+            opened = None
+        if mark.lastgroup == "opens":
+            opened = mark.start() if opened is None else opened
+            continue
+        if opened is not None and mark.lastgroup:
+            yield opened, mark.end()
+        if mark.lastgroup != "unsure":
+            opened = None
 
 
 def _double(text: str) -> Iterator[Span]:
@@ -56,7 +70,7 @@ def _double(text: str) -> Iterator[Span]:
             continue
         else:
             continued = unclosed is not None and mark.start() - unclosed < _LONGEST
-            yield unclosed or 0 if continued else since, mark.end()
+            yield (unclosed or 0) if continued else since, mark.end()
             unclosed = None
         since = mark.end()
 

@@ -116,6 +116,12 @@ def test_japanese_with_omitted_subjects():
     assert replace_references(record, "ja") == "イナは来た。イナの船を[イナが]売った。寒い。"
 
 
+def test_an_omitted_subject_splits_no_phrase():
+    record = resolved("[*イナ]1は来た。京都の画家だ。")
+    record.chains.zeros = {(9, 12): "m0"}
+    assert replace_references(record, "ja") == record.document.text
+
+
 def test_an_unknown_language():
     with pytest.raises(RcmError, match="choose from en"):
         replace_references(resolved("x"), "fr")

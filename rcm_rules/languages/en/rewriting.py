@@ -37,7 +37,7 @@ class EnglishRewriter(Rewriter):
         clitic = _CLITIC.match(self.text, span[1])
         return Mark(span[0], clitic.end() if clitic else span[1], f" [{phrase}]")
 
-    def subject(self, source: Wording) -> str | None:
+    def subject(self, place: int, source: Wording) -> str | None:
         phrase = phrase_of(self._tagged, source)
         return phrase and f"[{phrase}] "
 
