@@ -39,6 +39,7 @@ from rcm_rules.study.keys import Key
 from rcm_rules.study.study import Study
 from rcm_rules.tables.pairs import PairTable
 from rcm_rules.training import taggers
+from rcm_rules.training.calibration import calibrate
 from rcm_rules.training.comparison import HeldOut, compare, is_worse, restore, scored_by
 from rcm_rules.training.folder import MINED, copy_rules, general_rules, model_folder
 from rcm_rules.training.summary import Summary
@@ -244,6 +245,7 @@ def _fit(
             held_out, summary.disabled, summary.restored = scored_by(rival, held_out), [], True
     text = HEADER + disabling(summary.disabled)
     summary.rules, summary.first_pass = _mine(model, held_out[studied], path, text, progress)
+    calibrate(model, held_out[studied])
 
 
 def _mine(
