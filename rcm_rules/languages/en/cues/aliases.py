@@ -18,8 +18,9 @@ def aliases(passage: Passage) -> None:
             if bearer is not None and bearer < name:
                 passage.point("alias_of", name, bearer)
     for i, row in enumerate(passage.rows):
-        if row.kind == "name" and row.word_before in (",", "(") and _is_style(passage, i):
-            bearer = _ending_at(passage, row.first - 2)
+        first = row.first - row.word_before[:1].isdigit()
+        if row.kind == "name" and passage.at(first - 1) == "," and _is_style(passage, i):
+            bearer = _ending_at(passage, first - 2)
             if bearer is not None and passage.rows[bearer].kind == "name":
                 passage.point("alias_of", i, bearer)
 
@@ -94,6 +95,6 @@ def _is_style(passage: Passage, i: int) -> bool:
     row, ranks = passage.rows[i], passage.known["ranks"]
     words = passage.word[row.first : row.last]
     words = words[words[0][0].isdigit() or words[0] == "the" :]
-    if len(words) < 2 or words[0] not in ranks or row.word_before != ",":
+    if len(words) < 2 or words[0] not in ranks:
         return False
     return words[1] == "of" or (len(words) == 2 and not is_sure_given(words[1]))

@@ -93,7 +93,7 @@ def _quotations(passage: Passage) -> list[int]:
         leads = i + 1 < len(words) and tokens.end[i] == tokens.start[i + 1]
         if words[i] == "‘" or (not trails and (leads or syntax.tag[i] == "``")):
             words[i] = "“"
-        elif syntax.tag[i] != "POS":
+        elif syntax.tag[i] != "POS" or not passage.at(i - 1).isalnum():
             words[i] = "”"
     return find_speech(replace(tokens, word=words), syntax.paragraph, syntax.lexicon).quotation
 

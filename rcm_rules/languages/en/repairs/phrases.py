@@ -34,7 +34,7 @@ def whole_names(tokens: Tokens, parse: Parse, names: Sequence[NameSpan]) -> None
         ):
             parse.mentions[head] = _CERTAIN  # and no second one, with a remark in brackets
         edges = parse.pointers[head]
-        if deprel == "conj" and head + edges[1] <= parent:
+        if deprel in ("conj", "appos") and "and" in tokens.word[head + edges[1] : head]:
             edges[1] = name.first - name.titled - head
         edges[1::2] = edges[1::2].clip(max=name.first - head)
         edges[2::2] = edges[2::2].clip(min=name.stop - 1 - head)
@@ -70,6 +70,8 @@ def groups(tokens: Tokens, parse: Parse) -> None:
         if not all(_is_individual(tokens, i) for i in (first, last)):
             continue
         edges, end = parse.pointers[first], last + int(parse.pointers[last, 2])
+        while parent[end + 1 : end + 2] and upos[end + 1] == "PROPN" and parent[end + 1] >= last:
+            end += 1  # "and her student Leo Park"
         if first + edges[2] >= last:  # the one mention that it has is the group
             edges[2] = _end_of_conjunct(tokens, first, joiner) - first
         edges[3:] = edges[1], end - first

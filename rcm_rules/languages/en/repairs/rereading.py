@@ -50,6 +50,14 @@ class FirstReading:
         self.names = Capitals(tokens, proper).names()
         self.edges = np.searchsorted(tokens.sentence, range(tokens.sentence[-1] + 2)).tolist()
 
+    def retag(self) -> None:
+        """A coined word with a capital is a name before a noun too: "said Kaytech officials"."""
+        for name in self.names:
+            i, word = name.first, self.word[name.first]
+            modifier = self.xpos[i] == "NN" and self.deprel[i] == "compound" and word.istitle()
+            if modifier and not knowledge().is_common(word.lower()):
+                self.parse.tag[i] = self.labels.tags.index("PROPN NNP")
+
     def doubtful(self) -> list[list[StandIn]]:
         """The sentences to read again."""
         firsts, found = [name.first for name in self.names], []
@@ -226,6 +234,8 @@ class FirstReading:
 
 
 def reread(readings: Sequence[FirstReading], parser: Parser) -> None:
+    for reading in readings:
+        reading.retag()
     doubtful = [(reading, sentence) for reading in readings for sentence in reading.doubtful()]
     if not doubtful:
         return

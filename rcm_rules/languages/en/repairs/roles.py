@@ -30,6 +30,10 @@ def mend_roles(tokens: Tokens, names: Sequence[NameSpan]) -> None:
             and parent[name.stop] > name.stop
         ):
             parent[last], deprel[last] = name.stop, "compound"
+        # Nor is it a second subject in "Orrin officials said".
+        noun = name.stop if tag[name.stop : name.stop + 1] in (["NN"], ["NNS"]) else last
+        if noun > last and deprel[noun] == deprel[last] == "nsubj":
+            parent[last], deprel[last] = noun, "compound"
         # "Frey and geologist Maud Ashby" is not one long name.
         title = name.first - 1
         if (
