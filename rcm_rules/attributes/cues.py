@@ -68,6 +68,7 @@ for _name, _doc in (
     ("firm_noun", 'Its noun can stand for a firm, as "lender" and "drugmaker" can.'),
     ("main_subject", "It is the whole subject of its sentence's main clause."),
     ("speaks", "It is named as the speaker of a quotation."),
+    ("attributed", "It stands in a quotation whose speaker is named."),
     ("is_label", "It is the name of the speaker whose turn it stands in."),
 ):
     of_mention(_name, Type.BOOLEAN, _doc, _own(_name, bool), learned=False)

@@ -80,7 +80,8 @@ firm_endings: >
   semiconductor telecom wireless logistics freight shipping marine aerospace aviation rail foods
   food brewing beverages brands stores retail markets supermarkets hotels resorts books publishing
   games tools works mills manufacturing engineering construction properties realty consulting
-  associates enterprises international global automotive dynamics devices instruments products
+  associates enterprises grocers brewers builders bakeries farms
+  fitness care audio staffing funding mortgage optical textiles timber haulage electric advisors international global automotive dynamics devices instruments products
 body_endings: >
   university college school academy polytechnic institute hospital clinic museum association
   society foundation union federation council committee commission agency authority bureau
@@ -98,6 +99,8 @@ firm_nouns: >
   distributor wholesaler brewer brewery distiller miner refiner driller utility publisher
   broadcaster developer builder homebuilder shipbuilder contractor exporter importer shipper haulier
   brokerage consultancy giant multinational outfit studio bakery biotech fintech telco underwriter
+  supermarket agency explorer brand franchise automaker consortium cooperative bookseller
+  jeweller jeweler outlet recruiter upstart unicorn exchange acquirer
   processor group packer hotelier railroad marketplace
 # Nouns that count with words: "phase two".
 series_nouns: >

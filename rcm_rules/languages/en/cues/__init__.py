@@ -18,7 +18,7 @@ from rcm_rules.tables.candidates import nearest
 from rcm_rules.tables.mentions import MentionTable
 
 _STRINGS = "full_name given_name surname sex nature code series scales places voice"
-_FLAGS = "namesake in_name main_subject speaks is_label firm_noun"
+_FLAGS = "namesake in_name main_subject speaks attributed is_label firm_noun"
 # Each says how many rows away another mention is, or 0 for none.
 _POINTERS = "alias_of said_by said_to binder local_subject higher_subject parallel_object"
 POINTERS = (*_POINTERS.split(), "possessor", "first_conjunct")

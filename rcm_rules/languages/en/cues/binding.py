@@ -13,18 +13,19 @@ def binding(passage: Passage) -> None:
     base, parent = passage.base, passage.parent
     for i, row in enumerate(passage.rows):
         head = row.head_token
-        label, above = base[head], parent[head]
-        if not row.referring or above < 0:
+        above = parent[head]
+        label = base[head] if above >= 0 else "root"
+        if not row.referring:
             continue
         if label == "nsubj":
             passage["main_subject"][i] = parent[above] < 0 and passage.whole(head) == i
-        elif label in ("obj", "iobj") or row.reflexive:
+        elif label in ("obj", "iobj") or (row.reflexive and above >= 0):
             _bind(passage, i, row)
         elif label in ("conj", "appos"):
             _list(passage, i, row)
-        elif row.role == "possessor":
+        elif row.role == "possessor" and above >= 0:
             _possess(passage, i, above)
-        if row.kind != "nominal" and row.role != "predicate":
+        if row.kind != "nominal" and (row.role != "predicate" or row.marker):
             subjects = _subjects_above(passage, head)
             for name, subject in zip(("local_subject", "higher_subject"), subjects, strict=False):
                 passage.point(name, i, passage.whole(subject))
@@ -73,6 +74,8 @@ def _subjects_above(passage: Passage, token: int) -> list[int]:
     """The two nearest subjects that come before a word and command it."""
     subjects, base, parent, head = passage.syntax.subject, passage.base, passage.parent, token
     found: list[int] = []
+    if subjects.get(token, token) < token and passage.child(token, "case") >= 0:
+        found.append(subjects[token])  # "she was with Ina"
     for _ in range(_STEPS):
         above, label = parent[token], base[token]
         if above < 0 or label in _LOOSE or len(found) == 2:

@@ -42,7 +42,11 @@ def full_names(passage: Passage) -> None:
         if row.kind == "name" and row.referring and row.category != "time"
     }
     people = {i: _personal(p) for i, p in parts.items() if _is_person(passage, i, p)}
-    firms = {p.words[0] for i, p in parts.items() if i not in people and _is_firm(p)}
+    firms = {
+        p.words[0]
+        for i, p in parts.items()
+        if i not in people and (_is_firm(p) or passage["alias_of"][i])
+    }
     firms -= {word for i in people if len(parts[i].words) > 1 for word in parts[i].words}
     people = {
         i: name for i, name in people.items() if parts[i].titles or parts[i].words[0] not in firms
@@ -94,7 +98,11 @@ def _is_person(passage: Passage, i: int, parts: NameParts) -> bool:
     if row.number == "plural" or any(map(str.isdigit, parts.words[-1])) or _is_office(parts):
         return False
     if parts.sort == "person":
-        return row.determiner != "definite" or bool(parts.titles or row.modifiers)
+        return (
+            row.determiner != "definite"
+            or bool(parts.titles)
+            or not row.head.startswith(row.text[4:8])
+        )
     bare = row.determiner == "none" or (
         len(parts.words) > 1 and not known.is_common(parts.words[-1])
     )
@@ -278,8 +286,8 @@ def _others(passage: Passage, parts: dict[int, NameParts]) -> dict[int, Bearer]:
             while size > 1 and words[size - 1] in known["firm_endings"]:
                 size -= 1
                 short[words[:size]].add(words)
-            firm = passage.rows[i].category == "organization" or passage["alias_of"][i]
-            if firm and not parts[i].sort and len(words) > 1 and not known.is_common(words[0]):
+            coined = passage.rows[i].category == "organization" and not known.is_common(words[0])
+            if len(words) > 1 and (passage["alias_of"][i] or (coined and not parts[i].sort)):
                 short[words[:1]].add(words)
             for each in (words, [word for word in words if word not in known["function_words"]]):
                 short["", "".join(word[0] for word in each if word[0].isalpha())].add(words)

@@ -25,6 +25,7 @@ _AMOUNT = re.compile(r"\d+(?:st|nd|rd|th|s|m|bn|k|am|pm|-.*)")
 
 def nouns(passage: Passage) -> None:
     nature, sex, senses = passage["nature"], passage["sex"], passage["senses"]
+    named = {i + step for i, step in enumerate(passage["alias_of"]) if step}
     for i, row in enumerate(passage.rows):
         if row.kind == "pronoun":
             nature[i], sex[i] = _PRONOUNS.get(row.pronoun, ("", ""))
@@ -33,7 +34,8 @@ def nouns(passage: Passage) -> None:
             continue
         if row.kind == "nominal":
             its_nature, its_sex, senses[i], passage["firm_noun"][i] = _noun(row.lemma)
-            if row.number == "singular":
+            # What has a name need not be what its noun suggests: "a designer called Orrin Labs".
+            if row.number == "singular" and i not in named:
                 nature[i], sex[i] = its_nature, its_sex
             if row.modifiers:
                 passage["scales"][i], passage["places"][i] = _contrasts(

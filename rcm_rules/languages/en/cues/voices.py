@@ -35,6 +35,7 @@ def voices(passage: Passage) -> None:
             passage["voice"][i] = "?"
             if found := said.get(number):
                 passage["voice"][i], passage["speaks"][found.speaker] = f"#{found.speaker}", True
+                passage["attributed"][i] = True
                 passage.point("said_by", i, found.speaker)
                 passage.point("said_to", i, found.hearer)
 
@@ -108,9 +109,17 @@ def _attributions(passage: Passage, spans: dict[int, tuple[int, int]]) -> dict[i
             # A speech goes on after its tag, and in a new paragraph if it was not closed.
             near = paragraph[floor] == paragraph[first] and sentence[first] - sentence[floor] < 2
             tagged = passage.rows[said[number - 1].speaker].first > floor
-            if (near and tagged) or (first == floor + 1 and passage.word[floor] in ".?!"):
+            answer = passage.at(floor - 1) == "?" and paragraph[-1] == 0  # no paragraphs to tell by
+            if (near and tagged and not answer) or (
+                first == floor + 1 and passage.word[floor] in ".?!"
+            ):
                 found = said[number - 1]
-        if not found and len(passage.syntax.speech.speakers) == len(spans):
+        alone = (
+            floor < 0
+            or sentence[first] - sentence[floor] > 1
+            or paragraph[floor] != paragraph[first]
+        )
+        if not found and alone and len(passage.syntax.speech.speakers) == len(spans):
             token = passage.syntax.speech.speakers[number]
             if token >= 0 and (speaker := passage.whole(token)) is not None:
                 found = Attribution(speaker, None)

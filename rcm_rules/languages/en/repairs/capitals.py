@@ -1,6 +1,6 @@
 """Names, found by their capitals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rcm_rules.core.document import Tokens
@@ -20,7 +20,7 @@ class NameSpan(NamedTuple):
 
 
 class Capitals:
-    def __init__(self, tokens: Tokens, upos: Sequence[str]) -> None:
+    def __init__(self, tokens: Tokens, upos: list[str]) -> None:
         self.tokens, self.word, self.upos, self.known = tokens, tokens.word, upos, knowledge()
         word, sentence = self.word, tokens.sentence
         capitals = [i for i, spelled in enumerate(word) if spelled[0].isupper()]
@@ -68,7 +68,7 @@ class Capitals:
             )
         if word in self.inside and lower not in self.words:
             verbal = self.upos[i] in ("VERB", "AUX", "ADV") and lower in known["common"]
-            return not verbal or self._leads(i)
+            return not verbal or self._leads(i) or self.upos[i + 1 : i + 2] in (["VERB"], ["AUX"])
         following = self.word[i + 1].lower() if i + 1 < len(self.word) else ""
         if not self._leads(i):
             listed = following in ("and", ",") and self._leads(i + 1)

@@ -64,7 +64,11 @@ class FirstReading:
         for first, stop in pairwise(self.edges):
             if 2 < stop - first <= _LONGEST:
                 names = self.names[bisect_left(firsts, first) : bisect_left(firsts, stop)]
-                verb = self._lost_verb(first, stop, names) or self._helped_verb(first, stop)
+                verb = (
+                    self._lost_verb(first, stop, names)
+                    or self._helped_verb(first, stop)
+                    or self._verb_of_who(first, stop)
+                )
                 if verb or any(map(self._is_broken, names)):
                     found.append(self._sentence(first, stop, names, verb))
         return found
@@ -112,7 +116,7 @@ class FirstReading:
             return (
                 self.word[name.stop : name.stop + 1] == [","]
                 and start in self.edges
-                and "AUX" in self.upos[start:stop]
+                and ("AUX" in self.upos[start:stop] or "VBD" in self.xpos[start:stop])
             )
         if label == "flat":
             return parent < start - 2
@@ -142,6 +146,13 @@ class FirstReading:
             doer = known.is_firm_noun(word[i - 1]) or known.is_person_noun(word[i - 1])
             if doer and word[i] in known["verbs"] and not known.is_firm_noun(word[i]):
                 return StandIn(_VERBS["VBP"][self.upos[i + 1] in _BEGINS_OBJECT], i, i + 1)
+        return None
+
+    def _verb_of_who(self, first: int, stop: int) -> StandIn | None:
+        """As in "who chairs the board", if that was read as a noun."""
+        for i in range(first + 1, stop - 1) if "who" in self.word[first:stop] else ():
+            if self.word[i - 1] == "who" and self.xpos[i] == "NNS" and self._tense(i, i - 1):
+                return StandIn("takes", i, i + 1)
         return None
 
     def _lost_verb(self, first: int, stop: int, names: Sequence[NameSpan]) -> StandIn | None:

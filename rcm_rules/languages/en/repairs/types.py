@@ -13,6 +13,8 @@ _PERSONAL = frozenset({"he", "him", "his", "she", "her"})
 _PLACES = ("GPE", "LOC", "FAC")
 _SURNAMES = frozenset({"park", "hill", "lane", "lake", "church", "mills", "forest", "street"})
 _IMPERSONAL = {"group": "ORG", "place": "LOC", "artifact": "OBJECT"}
+_AGENTS = ("er", "or", "ant", "ent", "ist", "ian", "ee", "man")
+_UNITS = frozenset({"subsidiary", "unit", "division", "affiliate", "arm"})
 _REACH = 30  # words after a name in which its pronoun is looked for
 
 
@@ -50,7 +52,7 @@ def _type_of_noun(tokens: Tokens, head: int, guess: str | None) -> str | None:
         )
     if tokens.deprel[head] == "nsubj" and tokens.xpos[head] == "NN":  # "The cleaner came. She ..."
         opening = bisect_right(tokens.sentence, tokens.sentence[head])
-        agent = noun in known["maybe person"] and noun.endswith(("er", "or", "ant"))
+        agent = noun in known["maybe person"] and noun.endswith(_AGENTS)
         if tokens.word[opening : opening + 1] in (["He"], ["She"]) and (
             agent or not known.is_common(noun)
         ):
@@ -72,6 +74,9 @@ def _type(tokens: Tokens, name: NameSpan, head: int, guess: str | None) -> str |
     known, parts = knowledge(), name.parts
     first, subject = parts.words[0], tokens.deprel[head].startswith("nsubj")
     bare = not name.first or tokens.word[name.first - 1].lower() != "the"
+    after = tokens.word[name.stop : name.stop + 4]
+    if after[:1] == [","] and after[3:] == ["of"] and after[2] in _UNITS:
+        return "ORG"
     if parts.sort == "person":
         return "PER" if bare or name.titled else None
     if parts.sort == "place":
@@ -89,7 +94,10 @@ def _type(tokens: Tokens, name: NameSpan, head: int, guess: str | None) -> str |
         return "PER"
     if sure or first in known["places"] or guess == "TIME":
         return None
-    if subject and _acts_as_a_firm(tokens, head):
+    surname = parts.words[-1] in known["personal"] and (
+        len(parts.words) == 1 or first in known.given_names
+    )
+    if subject and not surname and _acts_as_a_firm(tokens, head):
         return "ORG"
     coined = first not in known["personal"] or known.is_common(first)
     return (
@@ -122,7 +130,7 @@ def _acts_as_a_firm(tokens: Tokens, head: int) -> bool:
         if tokens.sentence[i] != tokens.sentence[head] or word in _PERSONAL:
             break
         if word == "its":
-            return tokens.word[head].lower() not in knowledge()["personal"]
+            return True
         if tokens.deprel[i].startswith("nsubj"):
             break
     return False
