@@ -135,7 +135,7 @@ def rebuild(corpora: Path, wordnet: Path = WORDNET) -> None:
     nouns = sorted(common & spelled["noun"])
     own = [[o for o in senses[noun] if noun in synsets[o].words] for noun in nouns]
     for noun, offsets in zip(nouns, own, strict=True):
-        if noun not in counts:
+        if noun not in counts and _CLASSES.get(synsets[offsets[0]].file) != "person":
             continue  # too rare to be worth the room
         if name := _CLASSES.get(synsets[offsets[0]].file):
             lists[name].add(noun)

@@ -21,7 +21,8 @@ from rcm_rules.languages.en.parser import Labels, Parse, Parser
 from rcm_rules.languages.en.repairs.breaks import mend_breaks
 from rcm_rules.languages.en.repairs.capitals import NameSpan
 from rcm_rules.languages.en.repairs.phrases import groups, whole_names
-from rcm_rules.languages.en.repairs.rereading import FirstReading, reread
+from rcm_rules.languages.en.repairs.reading import FirstReading
+from rcm_rules.languages.en.repairs.rereading import reread
 from rcm_rules.languages.en.repairs.roles import mend_roles
 from rcm_rules.languages.en.repairs.types import mend_types
 from rcm_rules.languages.en.sentences import LONGEST_SENTENCE, Segmenter, gaps_before

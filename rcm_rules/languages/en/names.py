@@ -86,7 +86,7 @@ def _sort(words: list[str]) -> str:
         noun = words[words.index("of", 1) - 1]
         return "person" if noun in known["ranks"] else ending_sort(noun)
     first, last = words[0], words[-1]
-    sure = is_sure_given(first)
+    sure = is_sure_given(first) and first not in known["titles"]
     if ending := ending_sort(last):
         return "" if sure and len(words) == 2 else ending  # Sarah Mills, Victoria Station
     surname = last in known["personal"] or not known.is_common(last)
