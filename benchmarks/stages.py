@@ -71,7 +71,7 @@ def many_rules(words: list[str]) -> str:
 
 def speed(corpora: Path) -> None:
     """CPU time to load and resolve, the least of two runs. The list has the text's own names."""
-    texts = raw(list(islice(read(corpora / "en" / "tne" / "dev.jsonl"), 500)))
+    texts = raw(list(islice(read(corpora / "en" / "tne" / "dev.jsonl"), 250)))
     text = " ".join(document.text for document in texts)
     words = [word for word, _ in Counter(re.findall(r"\b[a-z]{5,}\b", text)).most_common(200)[100:]]
     names = sorted(set(re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b", text)))[::2]

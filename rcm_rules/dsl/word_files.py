@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.files import read_text
+from rcm_rules.core.resources import RULES
 from rcm_rules.dsl import syntax as s
 from rcm_rules.dsl.faults import error
 
@@ -17,7 +18,8 @@ Rows = Sequence[Sequence[str]]
 
 def read_rows(path: Path) -> list[list[str]]:
     """A phrase a line, or in a .csv or .tsv file the names of one thing a line."""
-    text = normalize("NFC", read_text(path, guess=True))
+    # Guessing an encoding would slow every start.
+    text = normalize("NFC", read_text(path, guess=not path.is_relative_to(RULES)))
     rows: Iterable[list[str]] = (line.split("\t") for line in text.splitlines())
     if path.suffix.lower() in (".csv", ".tsv"):
         # Spreadsheets in much of Europe separate with semicolons.

@@ -110,12 +110,7 @@ class PatternMatcher:
             case s.Either(parts):
                 return _together([self._walk(part, walks, taking=taking) for part in parts])
             case s.Repeat(part, times):
-                found = [] if times == "+" else [walks]
-                for _ in range(1 if times == "?" else MOST_REPEATS):
-                    found.append(walks := self._walk(part, walks, taking=taking))
-                    if not len(walks[0]):
-                        break
-                return _together(found)
+                return self._repeat(part, times, walks, taking)
             case s.Look(path, wanted):
                 # Before `find` has taken a word, it looks from the first that it will take.
                 kept = (
@@ -129,6 +124,18 @@ class PatternMatcher:
             case _:
                 kept = self._test(node)[word].nonzero()[0]
         return origin[kept], word[kept]
+
+    def _repeat(self, part: s.Pattern, times: str, walks: Walks, taking: bool) -> Walks:
+        found = [] if times == "+" else [walks]
+        for turn in range(1 if times == "?" else MOST_REPEATS):
+            found.append(walks := self._walk(part, walks, taking=taking))
+            if not len(walks[0]):
+                break
+            if turn % 4 == 3:  # a path may go round in circles
+                before, found = _together([*found[:-1], found[0]]), [_together(found)]
+                if len(found[0][0]) == len(before[0]):
+                    break
+        return _together(found)
 
     def _test(self, node: s.TokenTest | s.WordList) -> np.ndarray:
         return self.compiler.of_step(node).words(self.tokens)
@@ -150,7 +157,9 @@ class PatternMatcher:
     def _move(self, move: s.Move, origin: np.ndarray, word: np.ndarray) -> Walks:
         if (key := (move.name, move.labels)) not in self._moves:
             self._moves[key] = _Arcs(*self._from_every_word(move), len(self.tokens))
-        return self._moves[key].follow(origin, word)
+        walks = self._moves[key].follow(origin, word)
+        # Walks that part and meet again would multiply with each step.
+        return _distinct(*walks) if len(walks[0]) > max(len(word), 2 * len(self.tokens)) else walks
 
     def _from_every_word(self, move: s.Move) -> Walks:
         """Many rules share a move or a named path, so it is worked out once."""
@@ -205,7 +214,10 @@ def _together(walks: Sequence[Walks]) -> Walks:
     alive = [each for each in walks if len(each[0])]
     if len(alive) < 2:
         return alive[0] if alive else (_NONE, _NONE)
-    origin, word = (np.concatenate(column) for column in zip(*alive, strict=True))
+    return _distinct(*(np.concatenate(column) for column in zip(*alive, strict=True)))
+
+
+def _distinct(origin: np.ndarray, word: np.ndarray) -> Walks:
     # A walk that has taken nothing stands before its origin, which may be at -1.
     origin, word = unpack(distinct(pack(origin, word + 1)))
     return origin, word - 1

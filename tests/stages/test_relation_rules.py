@@ -99,3 +99,11 @@ def test_a_description_under_if_still_holds(resolve):
 )
 def test_a_noun_types_its_relation(resolve, text, expected):
     assert facts(resolve(text), nouns=True) == {expected}
+
+
+@pytest.mark.parametrize(
+    "path", ["(parent child)*", "(((((next or previous)*)*)*)*)*", "parent child " * 30]
+)
+def test_a_path_that_goes_in_circles_ends(under, path):
+    rule = f'relation rule r: find ["ina"] arg1 head arg2 {path} then add "R"'
+    assert "Ina R Olle" in facts(under(rule)("Yesterday, Ina quickly and gladly saw Olle."))

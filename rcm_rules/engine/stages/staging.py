@@ -33,7 +33,10 @@ def edited(prepared: Sequence[Document], model: Model, compiler: Compiler) -> Me
 def mention_table(prepared: Sequence[Document], model: Model, compiler: Compiler) -> MentionTable:
     """With what the mention rules did, and the relations that the relation rules found."""
     editor, ruleset = edited(prepared, model, compiler), compiler.ruleset
-    rules = sorted(ruleset.relation_rules.values(), key=lambda rule: -ruleset.layer[rule.name])
+    rules = sorted(
+        ruleset.relation_rules.values(),
+        key=lambda rule: (rule.name in ruleset.stock, -ruleset.layer[rule.name]),
+    )
     untagged = any(document.relations is None for document in prepared)
     tagged = tag(rules if untagged else [], editor.matcher)
     table = without(editor.table, _idle_modifiers(editor.table, prepared, tagged), model.language)
