@@ -28,7 +28,8 @@ class Setting:
         """The language of the shipped pack that a file belongs to, or else the chosen one."""
         folder = Path(identity(file)).parent
         folder = folder.parent if folder.name == "relations" else folder
-        if folder.name in LANGUAGES and folder.parent == RULES.resolve():
+        # The paper's pack takes the place of a language's.
+        if folder.name in (*LANGUAGES, "paper") and folder.parent == RULES.resolve():
             return folder.name
         return self.lang or DEFAULT
 
