@@ -90,8 +90,8 @@ def _show(question: Passage, count: str, context: int, console: Console) -> None
     console.rule(Text(printable(f"{count} · {question.document.id}")), align="left", style="dim")
     console.print(Padding(question.for_terminal(context), (1, 2)))
     first, second = (
-        Text(printable(f"[{shortened(question.words(role))}]"), style)
-        for role, style in STYLES.items()
+        Text(printable(f"[{shortened(question.words(role))}]"), STYLES[role])
+        for role in ("antecedent", "anaphor")
     )
     console.print(Text.assemble("Do ", first, " and ", second, " refer to the same thing?"))
     keys = (Text.assemble((key, "bold reverse"), word[1:]) for key, word in _KEYS.items())
