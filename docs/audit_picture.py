@@ -16,14 +16,17 @@ from rcm_rules.mining import mine
 
 ROOT = Path(__file__).parents[1]
 CORPUS = "examples/news.jsonl"
-SIZE = {"width": 1200, "height": 971}
+HELD_OUT = "examples/news-held-out.jsonl"
+SIZE = {"width": 1200, "height": 1400}
 
 
 def report() -> str:
     records = list(formats.read(ROOT / CORPUS))
     with tempfile.TemporaryDirectory() as folder:
         mine(records, path := Path(folder, "news.rcm"))
-        return render(audit(records, load(rules=path), name=CORPUS), "html")
+        held_out = formats.read(ROOT / HELD_OUT)
+        result = audit(held_out, load(rules=path), name=HELD_OUT, thorough=True)
+        return render(result, "html")
 
 
 if __name__ == "__main__":
@@ -33,11 +36,12 @@ if __name__ == "__main__":
     with chromium() as browser:
         page = browser.new_page(viewport=SIZE)
         page.set_content(report())
-        page.fill("input", "relation")
-        page.locator("#rules details[id^=rule-rule] summary").first.click()
+        page.locator("#rules details[id]:has(.fixed):has(.broken) > summary").first.click()
         page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
         page.mouse.move(0, 0)
-        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        opened = page.locator("#rules details[open] .halves").first.bounding_box()
+        clip = {"x": 0, "y": 0, "width": SIZE["width"], "height": opened["y"] - 4}
+        picture = Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         ROOT / "docs/audit.png", optimize=True
     )

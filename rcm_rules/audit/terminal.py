@@ -71,6 +71,12 @@ def _cells(audit: Audit, measured: Measured) -> dict[str, Text]:
     return cells
 
 
+def _label(measured: Measured, width: int) -> Text:
+    said = verdict(measured.rule)
+    fits = cell_len(measured.name) + len(said) + 2 <= width
+    return Text.assemble((measured.name, "cyan"), "  ", (said if fits else said.split()[-1], "dim"))
+
+
 def _table(audit: Audit, source: str, rules: list[Measured], width: int) -> Iterator[Text]:
     firing = sorted((m for m in rules if m.acts), key=lambda m: m.rank)
     title = _text(f"{counted(len(rules), 'rule')} from {source}", "bold")
@@ -84,7 +90,7 @@ def _table(audit: Audit, source: str, rules: list[Measured], width: int) -> Iter
             Text.assemble(" " * (w - len(cells[h])), cells[h]) for h, w in widths.items()
         )
 
-    labels = [Text.assemble((m.name, "cyan"), "  ", (verdict(m.rule), "dim")) for m in firing]
+    labels = [_label(measured, width) for measured in firing]
     longest = max(cell_len(label.plain) for label in [title, *labels])
     one_line = longest + sum(widths.values()) <= width
     lines = [(title, {heading: Text(heading) for heading in widths})]
@@ -156,14 +162,10 @@ def _conflicts(audit: Audit) -> Iterator[RenderableType]:
         more = f", the largest {_CONFLICTS} of {len(found):,}" * (len(found) > _CONFLICTS)
         yield Text(f"Conflicts{more}", "bold")
     for conflict in found[:_CONFLICTS]:
-        lead = counted(conflict.pairs, "pair")
-        for side, name, right in (
-            ("for", conflict.rule_for, conflict.for_right),
-            ("against", conflict.rule_against, conflict.against_right),
-        ):
-            tail = (f"  right on {right:,}" * audit.labelled, "dim")
-            yield Text.assemble(f"{lead:>13} {side:>8} ", (name, "cyan"), tail)
-            lead = ""
+        said = f": for is right on {conflict.for_right:,}, against on {conflict.against_right:,}"
+        yield Text(f"  {counted(conflict.pairs, 'pair')}{said * audit.labelled}")
+        for side, name in (("for", conflict.rule_for), ("against", conflict.rule_against)):
+            yield Text.assemble((f"    {side:<8}", "dim"), (name, "cyan"))
 
 
 def _comparison(audit: Audit, listed: list[Measured]) -> Iterator[RenderableType]:

@@ -96,7 +96,7 @@ def test_conflict_and_drift_are_shown(rcm, corpus, tmp_path):
     assert (ferry["conflict"], ferry["overlap"], ferry["drift"]) == (4, 4, -0.75)
     assert ferry["drift_high"] < 0 and late["drift_low"] < 0 < late["drift_high"]
     table = " ".join(rcm(*words).out.split())
-    assert "4 pairs for ferry right on 3 against late right on 1" in table
+    assert "4 pairs: for is right on 3, against on 1 for ferry against late" in table
     assert "75% → 0% -75 * ferry" in table
 
 

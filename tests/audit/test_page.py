@@ -122,6 +122,12 @@ def test_every_break_of_a_never_rule_can_be_read(page, result):
     assert shown.count() == breaks
 
 
+def test_the_rule_that_does_most_harm_is_a_click_away(page, result):
+    worst = max(result.rules.values(), key=lambda measured: measured.breaks - measured.fixes)
+    page.click("#harm a")
+    assert on_screen(page, f"#rule-{worst.name}[open]")
+
+
 def test_a_rule_explains_itself_with_no_hover(page):
     assert page.locator("[title]").count() == 0
     row = page.inner_text("#rule-rivals")
