@@ -241,6 +241,7 @@ def test_text_that_only_looks_like_markdown_keeps_its_indented_lines():
         ("Anna Finch-\nHall, 12-\n14", "Anna Finch-Hall, 12-14"),
         ("a well-\nworn coat", "a well-worn coat"),
         ("a sea-\nwall by the sea-wall", "a sea-wall by the sea-wall"),
+        ("题\n" + "港口" * 10 + "\r\n" + "港口" * 10 + "\n。", "题\n" + "港口" * 20 + "。"),
         ("the com-\n\n12\n\fpany grew", "the company grew"),
         (
             "She had chaired the harbour board for most of the\n\nPage 3\n\nyear",

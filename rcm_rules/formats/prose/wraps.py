@@ -20,6 +20,8 @@ _INTERRUPTED = re.compile(
 _LINE_BREAK = re.compile(
     r"(?<=\S)[ \t\r]{0,9}\n[ \t]{0,9}(?![-*•] |\d+[.)] )(?=(?P<next>\S{1,30}))"
 )
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
+_UNSPACED_BREAK = re.compile(rf"[\r\n](?<=[{_UNSPACED}，、][\r\n])\n?(?=[{_UNSPACED}，、。])")
 _NARROWEST = 18  # characters of a column
 _TYPESET = re.compile("[\xadﬀ-ﬆ]|.[\u0300-\u036f\u3099\u309a]+")  # or an accent set apart
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # as in what a terminal has shown
@@ -42,6 +44,7 @@ _NOT_HALVES = frozenset({"and", "or"})  # "pre- and post-war"
 
 def read(prose: Prose) -> Prose:
     prose = prose.changed(_joined(prose.text))
+    prose = prose.changed(_joined_unspaced(prose.text))
     prose = prose.changed(
         (*found.span(), " ")
         for found in _INTERRUPTED.finditer(prose.text)
@@ -97,6 +100,16 @@ def _joined(text: str) -> Iterator[Piece]:
             continue  # a dash that ends a paragraph
         keeps = text[start] != "\xad" and _is_compound(before[0], after[0], words)
         yield start + keeps, end, ""
+
+
+def _joined_unspaced(text: str) -> Iterator[Piece]:
+    """Chinese and Japanese lines break anywhere, and all that the margin ends are equally long."""
+    for found in () if text.isascii() else _UNSPACED_BREAK.finditer(text):
+        start, end = found.span()
+        before = text[max(start - 200, 0) : start].splitlines()
+        widest = max(map(len, before[-3:] + text[end : end + 200].splitlines()[:2]))
+        if max(_NARROWEST, widest - 3) <= len(before[-1]) < 80:
+            yield start, end, ""
 
 
 def _is_compound(before: str, after: str, words: set[str]) -> bool:
