@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from rcm_rules.core.errors import Diagnostic, RcmError
@@ -41,6 +42,7 @@ def read_known(path: Path) -> list[KnownEntity]:
     return list(known.values())
 
 
+@lru_cache(maxsize=256)  # every row asks about its headings
 def _field(heading: str) -> str | None:
     plain = re.sub(r"[\W_]", "", heading.casefold())
     return next((name for name, pattern in _FIELDS.items() if pattern.fullmatch(plain)), None)
@@ -76,11 +78,12 @@ def _table_rows(path: Path, faults: list[Diagnostic]) -> Iterator[Row]:
         else:
             hint = "the first row should read id,type,aliases"
             raise RcmError(Diagnostic("the columns are not named", str(path), 1, hint=hint))
-        line = rows.line_num + 1
+        line, id_column = rows.line_num + 1, list(map(_field, header)).index("id")
         for row in rows:
+            repeats = "id" in map(_field, row[id_column : id_column + 1]) and _is_header(row)
             if problem := _misshapen(header, row, delimiter):
                 faults.append(Diagnostic(problem[0], str(path), line, hint=problem[1]))
-            elif any(map(str.strip, row)) and not _is_header(row):
+            elif any(map(str.strip, row)) and not repeats:
                 yield (
                     line,
                     [(name, _split(name, cell)) for name, cell in zip(header, row, strict=False)],
@@ -95,6 +98,8 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _misshapen(header: list[str], row: list[str], delimiter: str) -> tuple[str, str] | None:
+    if len(row) <= len(header) and header[-1].strip() and "".join(row).isprintable():
+        return None
     width = max(i for i, heading in enumerate(header, 1) if heading.strip())
     if any(map(str.strip, row[width:])):
         return "this row has more cells than the header", "put | between aliases, and quote commas"
