@@ -16,7 +16,7 @@ from runs import arguments, heading, raw, records, row
 from rcm_rules import load
 from rcm_rules.core.document import Record
 from rcm_rules.core.heads import head_token
-from rcm_rules.rewriting import MIN_SCORE, Style
+from rcm_rules.rewriting import Style
 from rcm_rules.rewriting.edits import rewrite
 from rcm_rules.rewriting.judging import judge
 
@@ -34,7 +34,7 @@ PRONOUNS = {
     "their",
     "theirs",
 }
-CUTS = sorted({0.0, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, MIN_SCORE})
+CUTS = (None, 0.0, 0.7, 0.8, 0.9)  # None is the model's own
 
 
 def replaceable(key: Record) -> set[int]:
@@ -72,7 +72,7 @@ def report(keys: Sequence[Record], results: Sequence[Record]) -> None:
     for cut in CUTS:
         table = np.array([counts(*pair, Style(cut)) for pair in zip(keys, results, strict=True)])
         edits = table[:, 1].sum()
-        name = f"{cut} (default)" if cut == MIN_SCORE else cut
+        name = "default" if cut is None else cut
         mean = f"{table[:, 4].sum() / max(edits, 1):.2f}"
         row(name, int(edits), share(table[:, :2]), share(table[:, 2:4]), mean)
 

@@ -9,7 +9,7 @@ from rcm_rules.core.errors import RcmError
 from rcm_rules.engine.naming import group
 from rcm_rules.engine.results import without_singletons
 from rcm_rules.formats import jsonl
-from rcm_rules.rewriting import MIN_SCORE, Rewritten, Style
+from rcm_rules.rewriting import Rewritten, Style
 
 if TYPE_CHECKING:
     from rcm_rules.output.triples import Triple
@@ -63,7 +63,7 @@ class Result(Record):
         return token_range(self.document.tokens, mention.start, mention.end)
 
     def rewritten(
-        self, *, min_score: float = MIN_SCORE, pronouns_only: bool = False, annotate: bool = False
+        self, *, min_score: float | None = None, pronouns_only: bool = False, annotate: bool = False
     ) -> Rewritten:
         """The text with the references that are sure enough replaced, and the edits that did it."""
         from rcm_rules.rewriting.edits import rewrite

@@ -19,7 +19,7 @@ from spacy.util import minibatch, raise_error
 
 from rcm_rules.core import files
 from rcm_rules.core.errors import RcmError
-from rcm_rules.rewriting import MIN_SCORE, Style
+from rcm_rules.rewriting import Style
 
 if TYPE_CHECKING:
     from rcm_rules.dsl.syntax import RuleFile
@@ -40,7 +40,7 @@ def make_component(
     threshold: float | None = None,
     singletons: bool = False,
     prefix: str = "coref_clusters",
-    min_score: float = MIN_SCORE,
+    min_score: float | None = None,
     pronouns_only: bool = False,
     annotate: bool = False,
 ) -> "Component":

@@ -19,6 +19,9 @@ from rcm_rules.rewriting.calibration import by_key, fit_calibration, save_calibr
 from rcm_rules.study.corpus import by_fold
 from rebuild.gum import commercial_gum
 
+# The large model has no folds, so it borrows the embedded one's weights, which suit it better than
+# weights fitted on LitBank. Its cut was chosen on GUM's development split.
+_BORROWERS = {"en-large": 0.82}
 _PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their"}
 
 
@@ -77,10 +80,13 @@ def unseen(engine: Engine, corpora: Path) -> Iterator[tuple]:
 
 
 def rebuild(corpora: Path, name: str) -> None:
-    engine = Engine(load_model(name))
-    weights = fit_calibration(starmap(by_key, unseen(engine, corpora)), engine.model.lang)
-    save_calibration(engine.model.folder, weights)
-    print(name, weights)
+    model = load_model(name)
+    if name in _BORROWERS:
+        calibration = load_model(lang=model.lang).calibration._replace(min_score=_BORROWERS[name])
+    else:
+        calibration = fit_calibration(starmap(by_key, unseen(Engine(model), corpora)), model.lang)
+    save_calibration(model.folder, calibration)
+    print(name, calibration)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.formats.table import names
 from rcm_rules.formats.writing import format_of
-from rcm_rules.rewriting import MIN_SCORE, Style
+from rcm_rules.rewriting import Style
 from rcm_rules.workers.store import Store, resumable
 
 T = TypeVar("T")
@@ -65,9 +65,8 @@ def _add_rewriting_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--min-score",
         type=float,
-        default=MIN_SCORE,
         metavar="P",
-        help="replace a mention only if that is at least this likely to be right (%(default)s)",
+        help="replace a mention only if that is at least this likely to be right (for en, 0.85)",
     )
     group.add_argument("--pronouns-only", action="store_true", help='leave "the company" alone')
     group.add_argument("--annotate", action="store_true", help='write "it [Halden]"')

@@ -3,11 +3,12 @@
 Only columns are cut here. The work on them, in rewriting/certainty.py, is left to those who ask.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from rcm_rules.core.calibration import Calibration
 from rcm_rules.core.columns import joined
 from rcm_rules.core.document import Chains
 from rcm_rules.core.odds import probability
@@ -44,14 +45,14 @@ class Alternatives:
     ids: list[str]  # of the mentions and omitted subjects, in text order
     traits: np.ndarray  # of TRAITS, beside `ids`
     choices: np.ndarray  # of CHOICE, sorted by anaphor; both ends are places in `ids`
-    calibration: Mapping[str, float] | None  # the model's, if it has one
+    calibration: Calibration | None  # the model's, if it has one
 
 
 def alternatives(
     outcome: Outcome,
     ruleset: RuleSet,
     given: Sequence[Chains],
-    calibration: Mapping[str, float] | None,
+    calibration: Calibration | None,
 ) -> Iterator[Alternatives]:
     """Those of each document in the batch. `given` holds the chains that were its first pass."""
     table, entity = outcome.pairs.mentions, outcome.links.entity

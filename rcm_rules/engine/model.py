@@ -10,6 +10,7 @@ from typing import Any
 from rcm_rules.analysis.language import Language
 from rcm_rules.analysis.protocols import MentionFinder
 from rcm_rules.core import guard
+from rcm_rules.core.calibration import MIN_SCORE, Calibration
 from rcm_rules.core.document import Document
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.storage import load_part, save_part
@@ -82,11 +83,11 @@ class Model:
         return load_first_pass(self.folder)
 
     @cached_property
-    def calibration(self) -> dict[str, float] | None:
-        """The weights that turn its scores into probabilities for rewriting, if it has any."""
+    def calibration(self) -> Calibration | None:
         if not (self.folder / f"{CALIBRATION}.json").is_file():
             return None
-        return dict(load_part(self.folder, CALIBRATION)[0]["weights"])
+        stored = load_part(self.folder, CALIBRATION)[0]
+        return Calibration(dict(stored["weights"]), stored.get("min_score", MIN_SCORE))
 
     @cached_property
     def search(self) -> Search:

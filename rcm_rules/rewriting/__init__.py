@@ -9,18 +9,17 @@ from typing import Any, NamedTuple
 from rcm_rules.core.document import Span
 from rcm_rules.core.errors import RcmError
 
-MIN_SCORE = 0.85
-
 
 @dataclass(frozen=True)
 class Style:
-    min_score: float = MIN_SCORE  # the least probability at which a mention is replaced
+    min_score: float | None = None  # the least probability of an edit; by default the model's
     pronouns_only: bool = False
     annotate: bool = False  # "it [Halden]" in place of "Halden"
 
     def __post_init__(self) -> None:
-        if not isinstance(self.min_score, int | float) or not 0 <= self.min_score <= 1:
-            raise RcmError(f"the least score is a probability from 0 to 1, not {self.min_score!r}")
+        cut = self.min_score
+        if cut is not None and not (isinstance(cut, int | float) and 0 <= cut <= 1):
+            raise RcmError(f"the least score is a probability from 0 to 1, not {cut!r}")
 
 
 class Edit(NamedTuple):

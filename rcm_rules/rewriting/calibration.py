@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from rcm_rules.core.calibration import Calibration
 from rcm_rules.core.document import Record
 from rcm_rules.core.storage import save_part
 from rcm_rules.engine.model import CALIBRATION
 from rcm_rules.rewriting import Style
-from rcm_rules.rewriting.certainty import DEFAULT_CALIBRATION
+from rcm_rules.rewriting.certainty import DEFAULT_WEIGHTS
 from rcm_rules.rewriting.edits import Editor, Proposal
 from rcm_rules.rewriting.judging import judge
 
@@ -21,7 +22,7 @@ def by_key(key: Record, result: Record) -> tuple[Record, Judge]:
     return result, lambda proposals: judge(key, result.document, [p.edit for p in proposals])
 
 
-def fit_calibration(judged: Iterable[tuple[Record, Judge]], lang: str) -> dict[str, float]:
+def fit_calibration(judged: Iterable[tuple[Record, Judge]], lang: str) -> Calibration:
     """The weights, from the engine's results and what says which of their edits are right."""
     from scipy.optimize import minimize
 
@@ -39,9 +40,9 @@ def fit_calibration(judged: Iterable[tuple[Record, Judge]], lang: str) -> dict[s
         _, which, counts = np.unique(anaphors, return_inverse=True, return_counts=True)
         weights += (1 / counts[which]).tolist()
     if not labels:
-        return dict(DEFAULT_CALIBRATION)
+        return Calibration(DEFAULT_WEIGHTS)
     matrix, right, weight = np.concatenate(rows), np.array(labels), np.array(weights)
-    prior = np.array([DEFAULT_CALIBRATION.get(name, 0) for name in names])
+    prior = np.array([DEFAULT_WEIGHTS.get(name, 0) for name in names])
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         log_odds, away = matrix @ theta, theta - prior
@@ -49,8 +50,9 @@ def fit_calibration(judged: Iterable[tuple[Record, Judge]], lang: str) -> dict[s
         gradient = matrix.T @ (weight * (np.exp(log_odds - total) - right)) + _PULL * away
         return weight @ (total - right * log_odds) + _PULL * (away @ away) / 2, gradient
 
-    return dict(zip(names, minimize(loss, prior, jac=True).x.round(3).tolist(), strict=True))
+    fitted = minimize(loss, prior, jac=True).x.round(3).tolist()
+    return Calibration(dict(zip(names, fitted, strict=True)))
 
 
-def save_calibration(folder: Path, weights: dict[str, float]) -> None:
-    save_part(folder, CALIBRATION, {"weights": weights})
+def save_calibration(folder: Path, calibration: Calibration) -> None:
+    save_part(folder, CALIBRATION, calibration._asdict())

@@ -5,12 +5,13 @@ earlier j then has the probability S[i, j] = sum over k of P[i, k] S[k, j], with
 doubtful link early in a chain weighs on all that follows it. A logistic model calibrates S.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from rcm_rules.core.calibration import Calibration
 from rcm_rules.core.document import Mention, Record
 from rcm_rules.core.zeros import zero_id
 from rcm_rules.engine.alternatives import CHOICE, TRAITS, Alternatives
@@ -18,7 +19,7 @@ from rcm_rules.engine.naming import group
 from rcm_rules.rewriting.features import SUREST, features
 
 # For a model that has no calibration of its own: the English model's main weights, rounded down.
-DEFAULT_CALIBRATION = {
+DEFAULT_WEIGHTS = {
     "log_odds": 0.8,
     "high_log_odds": -0.3,
     "personal": 0.4,
@@ -27,7 +28,7 @@ DEFAULT_CALIBRATION = {
     "nominal": -0.2,
 }
 # A link's score says that the mention has some antecedent, not that it has no other.
-_FROM_LINK_SCORES = {"log_odds": 0.5, "bias": -0.5}
+_FROM_LINK_SCORES = Calibration({"log_odds": 0.5, "bias": -0.5})
 _REACH = 200  # earlier mentions of its entity that a mention is compared with; keeps time linear
 _MOST_SOURCES = 8  # different wordings, for each mention
 _HOPELESS = 0.2
@@ -41,10 +42,11 @@ class Sources:
     sources: list[str]
     stated: np.ndarray  # by pair: whether a user has said so
     features: dict[str, np.ndarray]
-    calibration: Mapping[str, float]
+    calibration: Calibration
 
     def scores(self) -> np.ndarray:
-        weighed = (self.calibration.get(name, 0) * values for name, values in self.features.items())
+        weights = self.calibration.weights
+        weighed = (weights.get(name, 0) * values for name, values in self.features.items())
         calibrated = np.exp(-np.logaddexp(0, -sum(weighed, np.zeros(len(self.sources)))))
         return np.where(self.stated, 1, np.minimum(calibrated, SUREST))
 
@@ -69,7 +71,7 @@ def find_sources(record: Record) -> Sources:
         [found.ids[j] for j in source.tolist()],
         found.traits["stated"][anaphor] == found.traits["stated"][source],
         features(found.traits, kinds, anaphor, source, np.array(list(pairs.values()))),
-        found.calibration or DEFAULT_CALIBRATION,
+        found.calibration or Calibration(DEFAULT_WEIGHTS),
     )
 
 

@@ -63,7 +63,9 @@ class Editor:
     def proposals(self) -> Iterator[Proposal]:
         """All that reach the style's score, with those of one mention together."""
         anaphors, scores = self.sources.anaphors, self.sources.scores().round(_DIGITS).tolist()
-        likely = [pair for pair, score in enumerate(scores) if score >= self._style.min_score]
+        cut = self._style.min_score
+        cut = self.sources.calibration.min_score if cut is None else cut
+        likely = [pair for pair, score in enumerate(scores) if score >= cut]
         for pair in sorted(likely, key=anaphors.__getitem__):
             wording = self._wording(self.sources.sources[pair])
             if piece := self._edit(anaphors[pair], wording):

@@ -19,8 +19,8 @@ _MOST_BATCHES = 20  # about 200,000 words, which is plenty for so few weights
 def calibrate(model: Model, batches: Sequence[Batch]) -> None:
     if can_rewrite(model.lang):
         spread = batches[:: -(-len(batches) // _MOST_BATCHES) or 1]
-        weights = fit_calibration(_judged(Engine(replace(model)), spread), model.lang)
-        save_calibration(model.folder, weights)
+        calibration = fit_calibration(_judged(Engine(replace(model)), spread), model.lang)
+        save_calibration(model.folder, calibration)
 
 
 def _judged(engine: Engine, batches: Sequence[Batch]) -> Iterator[tuple[Record, Judge]]:

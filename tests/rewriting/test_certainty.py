@@ -19,7 +19,7 @@ DOUBTFUL = "Anna met Maria. She smiled."
 def chain_of(size, choices):
     traits = np.zeros(size, TRAITS)
     traits["stated"] = np.arange(size)
-    return Alternatives([f"m{i}" for i in range(size)], traits, np.array(choices, CHOICE), {})
+    return Alternatives([f"m{i}" for i in range(size)], traits, np.array(choices, CHOICE), None)
 
 
 def chances(found):
@@ -56,6 +56,13 @@ def test_the_cut_moves(resolver):
     result = resolver(DOUBTFUL)
     [edit] = result.rewritten(min_score=0.3).edits
     assert 0.3 < edit.score < 0.98 and result.rewritten(min_score=0.98).edits == []
+
+
+def test_the_default_cut_is_the_models(resolver):
+    result = resolver(DOUBTFUL)
+    weighed = result.chains.alternatives
+    weighed.calibration = weighed.calibration._replace(min_score=0.999)
+    assert result.resolved_text() == DOUBTFUL != result.resolved_text(min_score=0.3)
 
 
 def test_a_users_rule_is_certain():
