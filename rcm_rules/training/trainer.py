@@ -11,6 +11,7 @@ import numpy as np
 
 from rcm_rules.analysis.language import Language
 from rcm_rules.attributes import ATTRIBUTES, omission
+from rcm_rules.core import files
 from rcm_rules.core.document import KINDS, Record
 from rcm_rules.core.errors import RcmError
 from rcm_rules.core.progress import Progress, silent
@@ -245,6 +246,11 @@ def _fit(
             held_out, summary.disabled, summary.restored = scored_by(rival, held_out), [], True
     text = HEADER + disabling(summary.disabled)
     summary.rules, summary.first_pass = _mine(model, held_out[studied], path, text, progress)
+    # Rules that suit one kind of mentions may harm the other. The paper's rescorer needs its own.
+    droppable = adapting and summary.rules and recipe.rescorer == "weights"
+    if rival and droppable and is_worse(compare(Engine(model), held_out, rival)):
+        files.edit(path, lambda _: text)
+        summary.rules = 0
     calibrate(model, held_out[studied])
 
 

@@ -83,5 +83,15 @@ def test_training_that_goes_wrong_leaves_the_starting_model(tmp_path, monkeypatc
     assert held_out(tmp_path) > held_out(None) - 0.02
 
 
+def test_nor_do_mined_rules_that_go_wrong(tmp_path, monkeypatch):
+    def harmful(model, batches, path, text, progress):
+        path.write_text(f'{text}rule apart: when anaphor.kind == "pronoun" then never\n')
+        return 1, 0.0
+
+    monkeypatch.setattr("rcm_rules.training.trainer._mine", harmful)
+    assert adapt(tmp_path).rules == 0
+    assert "apart" not in in_force(tmp_path)
+
+
 def test_a_model_that_is_worse_than_the_embedded_one_says_so(tmp_path):
     assert "The embedded model does better" in str(train(news(0, 2), tmp_path, recipe=QUICK))
