@@ -27,6 +27,7 @@ from rcm_rules.result import Result
 
 if TYPE_CHECKING:
     from rcm_rules.output.graph import Graph
+    from rcm_rules.workbench.explainer import Explainer
 
 
 class Collection:
@@ -107,7 +108,7 @@ class Collection:
                 yield identified(record, self.engine.known)
 
         table = self.engine.table(records())
-        outcome = self.engine.decide(self.engine.add_relations(self.engine.scored(table)))
+        outcome = self.engine.run_over(table)
         links, entity = global_links(outcome, self.engine.link_model), outcome.links.entity.tolist()
         del outcome
         strings, members = table.vocabulary.strings, []
@@ -147,6 +148,13 @@ class Collection:
         from rcm_rules.output.graph import Graph
 
         return Graph.of(self.results(), everything=everything)
+
+    def explainer(self) -> "Explainer":
+        """For `workbench.questions.Question`. It holds all the documents in memory."""
+        from rcm_rules.workbench.across import CollectionExplainer
+
+        records = (record for _, _, record in self._database.documents())
+        return CollectionExplainer(self.engine, [identified(r, self.engine.known) for r in records])
 
     def changes(self) -> list[Change]:
         """Every merge, split and removal of an id since the store was made."""

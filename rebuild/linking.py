@@ -13,7 +13,7 @@ from rcm_rules.collection.blocking import by_story
 from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.collection.first_pass import EVIDENCE, FOLDER, LinkModel, evidence_of
 from rcm_rules.collection.profiles import Profiler
-from rcm_rules.core.columns import distinct, run_starts
+from rcm_rules.core.columns import distinct
 from rcm_rules.core.document import Record
 from rcm_rules.core.logistic import fit_logistic
 from rcm_rules.core.storage import save_part
@@ -46,7 +46,7 @@ def untyped(record: Record) -> Record:
 
 
 def examples(keys: list[Record], engine: CollectionEngine, stories: bool) -> Iterator[tuple]:
-    """For each sort of pair, its evidence, whether it corefers, and its anaphor."""
+    """For each sort of pair, its evidence and whether it corefers."""
     [batch] = study_across(keys, engine, cache=Cache.default()).batches
     table = batch.scored.pairs.mentions
     pairs = PairTable.of(
@@ -59,26 +59,7 @@ def examples(keys: list[Record], engine: CollectionEngine, stories: bool) -> Ite
         one, other = (story[source] for source in pairs.both("source"))
         truth[(truth == 0) & (one != other) & pairs.column("same_name")] = -1
     pairs, truth = pairs.take(np.flatnonzero(truth >= 0)), truth[truth >= 0]
-    return (
-        (sort, evidence, truth[rows], pairs.anaphor[rows])
-        for sort, rows, evidence in evidence_of(pairs)
-    )
-
-
-def calibrated(weights: np.ndarray, parts: list[tuple]) -> np.ndarray:
-    """Rescaled to fit each entity's best candidate, since that is the one that it is joined to."""
-    scores, right = [], []
-    for evidence, truth, anaphor in parts:
-        log_odds = weights[0] + evidence @ weights[1:]
-        order = np.lexsort((-log_odds, anaphor))
-        best = order[run_starts(anaphor[order])]
-        scores.append(log_odds[best])
-        right.append(truth[best])
-    fitted = fit_logistic(np.concatenate(scores)[:, None], np.concatenate(right), _STRENGTH, 100)
-    print(fitted.coef_, fitted.intercept_)
-    weights = weights * fitted.coef_[0, 0]
-    weights[0] += fitted.intercept_[0]
-    return weights
+    return ((sort, evidence, truth[rows]) for sort, rows, evidence in evidence_of(pairs))
 
 
 def rebuild(corpora: Path) -> None:
@@ -100,8 +81,6 @@ def rebuild(corpora: Path) -> None:
         matrix, truth = (np.concatenate([e[i] for e in found if e[0] == sort]) for i in (1, 2))
         fitted = fit_logistic(matrix, truth, _STRENGTH, 500)
         weights = np.append(fitted.intercept_, fitted.coef_)
-        if sort == "descriptions":
-            weights = calibrated(weights, [e[1:] for e in found if e[0] == sort])
         weights = weights.astype(float).round(2).tolist()
         model.weights[sort] = dict(zip(["", *evidence], weights, strict=True))
     model.save("en")

@@ -37,6 +37,14 @@ class WordKnowledge:
         """Of a name as `bare_name` gives it."""
         return False
 
+    def describes(self, word: str) -> bool:
+        """Whether, just before a name, it says what the name's bearer is."""
+        return word in self.lexicon.name_fillers
+
+    def is_common(self, word: str) -> bool:
+        """Whether it is a word of the dictionary."""
+        return False
+
     def is_generic(self, word: str) -> bool:
         """Whether a name may gain or lose it and still name the same body or place."""
         return False

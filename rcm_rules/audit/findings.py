@@ -121,6 +121,4 @@ class _Examiner:
         return np.column_stack([self.study.truth[rows], self._draws[rows], where])
 
     def _left_out(self, entity: np.ndarray) -> dict[int, DocumentCounts]:
-        documents = set(self.table["document"][entity != self.outcome.links.entity].tolist())
-        rows = self.table.rows() if documents else []
-        return {place: self.batch.key.count(place, rows[place], entity) for place in documents}
+        return self.batch.key.recounted(self.table, entity, self.outcome.links.entity)

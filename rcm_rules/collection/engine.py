@@ -19,7 +19,7 @@ from rcm_rules.dsl.ruleset import RuleSet
 from rcm_rules.dsl.scope import mirrored
 from rcm_rules.dsl.syntax import Condition, Rule
 from rcm_rules.engine.engine import Engine
-from rcm_rules.engine.outcome import ScoredPairs
+from rcm_rules.engine.outcome import Outcome, ScoredPairs
 from rcm_rules.engine.search.antecedents import best_first
 from rcm_rules.engine.search.linking import Linker, Links
 from rcm_rules.firing.compiler import Compiler, Operation
@@ -43,7 +43,7 @@ class CollectionEngine(Engine):
         threshold = THRESHOLD if threshold is None else threshold
         if not 0 < threshold < 1:
             raise RcmError(f"the threshold is a score between 0 and 1, not {threshold}")
-        self.within, self.threshold = within, threshold
+        self.within, self._least = within, threshold
         parts = [part for part in within.model.parts if part == "rules"]
         model = replace(within.model, threshold=logit(threshold), parts=parts)
         options = replace(within.options, first_pass="model")
@@ -58,7 +58,10 @@ class CollectionEngine(Engine):
         return self
 
     def under(self, sources: Sequence[Source]) -> "CollectionEngine":
-        return CollectionEngine(self.within.under(sources), self.threshold, self.link_model)
+        return self.around(self.within.under(sources))
+
+    def around(self, within: Engine) -> "CollectionEngine":
+        return CollectionEngine(within, self._least, self.link_model)
 
     @cached_property
     def linker(self) -> Linker:
@@ -92,6 +95,9 @@ class CollectionEngine(Engine):
         pairs = pairs.take(np.flatnonzero(np.not_equal(*pairs.both("source"))))
         pairs.relations = relations
         return ScoredPairs(pairs, joined(list(map(self.link_model.score, pairs.parts(_PART)))))
+
+    def run_over(self, table: EntityTable) -> Outcome:
+        return self.decide(self.add_relations(self.scored(table)))
 
     def add_relations(self, scored: ScoredPairs) -> PairTable:
         return self.first_pass(scored)  # the relations came with the documents

@@ -31,6 +31,11 @@ _NAMED, _PERSON = 'kind == "name"', 'category == "person"'
 _PEOPLE = _both(_PERSON)
 _SURNAME = f"{_PEOPLE} and same_lemma and {_either('name_length == 1')}"
 NAMES = _both(_NAMED)
+_UNRELATED = (
+    f"{NAMES} and not (same_name or short_name or shared_alias or name_acronym or nickname"
+    " or spelling_variant or same_name_core or same_given_name)"
+)
+_AT_BEST = -3.0  # log-odds
 
 # By the words for it, each piece of evidence: a condition, or an attribute that is a number.
 _CIRCUMSTANCES = {
@@ -54,14 +59,14 @@ OF_NAMES = _CIRCUMSTANCES | {
     "different types": "category_clash",
 }
 OF_DESCRIPTIONS = _CIRCUMSTANCES | {
-    "the same head": 'same_lemma and anaphor.kind != "pronoun"',
     "a name and its description": f"{_either(_NAMED)} and shared_description",
     "similar words": "wording_similarity",
     "similar descriptions": "description_similarity",
     "the same type": "same_type",
     "different numerals": "numerals_differ",
     "both places": _both('category == "place"'),
-    "both times": _both('category == "time"'),
+    "both people": _PEOPLE,
+    "the same words": "same_text",
     "only pronouns": _either('kind == "pronoun"'),
     "one and several": "plural_clash",
     "both prominent": _both("earlier_entities < 4"),
@@ -110,6 +115,8 @@ class LinkModel:
         log_odds = np.zeros(len(pairs), np.float32)
         for sort, rows, evidence in evidence_of(pairs):
             log_odds[rows] = self.weights[sort][""] + evidence @ self._vector(sort)
+        # However alike two reports are, that alone does not make Ina Voss of Olle Berg.
+        log_odds[_condition(_UNRELATED).holds(pairs) & (log_odds > _AT_BEST)] = _AT_BEST
         return log_odds.clip(IMPOSSIBLE, CERTAIN - 0.5)
 
     def grounds(self, pairs: PairTable, least: float = 0.5) -> list[tuple[str, ...]]:
@@ -147,4 +154,4 @@ def _column(pairs: PairTable, test: str) -> np.ndarray:
         return np.sqrt(pairs.column(test).clip(0, 0.5)) + pairs.column("shared_neighbours") / 2
     if test.endswith("_similarity"):
         return pairs.column(test)
-    return _condition(test).holds(pairs).astype(np.float32)  # type: ignore[no-any-return]
+    return _condition(test).holds(pairs).astype(np.float32)

@@ -6,7 +6,7 @@ Only the text, mentions and relations are read, so a resolved file needs no seco
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -56,6 +56,7 @@ class Profile(NamedTuple):
     plural: bool
     is_country: bool
     is_generic: bool
+    is_usual: bool
     size: int
     place: int  # among the document's entities
 
@@ -68,8 +69,9 @@ class Profiled(NamedTuple):
 
 
 class Profiler:
-    def __init__(self, words: WordKnowledge) -> None:
-        self.words = words
+    def __init__(self, words: WordKnowledge, usual: Container[str] = ()) -> None:
+        """`usual` holds the words that many documents use."""
+        self.words, self._usual = words, usual
         self._name = lru_cache(maxsize=100_000)(self._name_words)
 
     def terms(self, text: str) -> list[str]:
@@ -137,7 +139,8 @@ class Profiler:
             len(name) == 1 and entity.name.isupper(),
             not name and lemma != head[-1],
             not person and self.words.is_country(name),
-            bool(name) and ordinary_words().issuperset(name),
+            bool(name) and all(map(self.words.is_common, name)),
+            bool(name) and (lemma in self._usual or self.words.is_common(lemma)),
             len(mentions),
             place,
         )
@@ -145,7 +148,7 @@ class Profiler:
     def _name_words(self, name: str, person: bool) -> tuple[str, ...]:
         return tuple(self.words.bare_name(_spelled(name), person))
 
-    def _category(self, entity: Entity, best: Mention, head: list[str]) -> str:
+    def _category(self, entity: Entity, best: Mention, head: Sequence[str]) -> str:
         broad = category(entity.type)
         is_day = best.kind == "name" and broad != "person" and all(map(self.words.is_time, head))
         return "time" if is_day else broad
@@ -168,7 +171,7 @@ class Profiler:
             if mention.kind == "name" and named:
                 before = text[max(start - 30, 0) : start]
                 if before[-2:-1].isalpha() and not mention.stands_for:
-                    yield from self.terms(before.split()[-1])[-1:]
+                    yield from filter(self.words.describes, self.terms(before.split()[-1])[-1:])
             elif mention.kind != "pronoun":
                 yield from self.terms(text[start:end])[-1:]
 

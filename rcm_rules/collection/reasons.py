@@ -9,7 +9,7 @@ from rcm_rules.collection.first_pass import LinkModel
 from rcm_rules.core.columns import pack
 from rcm_rules.core.document import GlobalLink, Reason
 from rcm_rules.engine.outcome import Outcome
-from rcm_rules.engine.results import _links as links_to
+from rcm_rules.engine.results import links_to
 from rcm_rules.tables.entities import EntityTable
 from rcm_rules.tables.pairs import PairTable
 

@@ -3,10 +3,12 @@
 from array import array
 from collections.abc import Iterator
 from io import StringIO
+from typing import Any
 
 import numpy as np
 
 from rcm_rules.analysis.language import Language
+from rcm_rules.attributes.wording import KNOWN_ID
 from rcm_rules.collection.blocking import similar_documents
 from rcm_rules.collection.first_pass import LinkModel
 from rcm_rules.collection.profiles import Profile, Profiler
@@ -16,6 +18,7 @@ from rcm_rules.tables.entities import EntityTable
 from rcm_rules.tables.weights import Counts, unit_rows
 
 _EXCERPT = 45  # characters on either side
+_NOTHING: dict[str, str] = {}
 _STRINGS = [name for name, kind in Profile.__annotations__.items() if kind is str]
 _FLAGS = [name for name, kind in Profile.__annotations__.items() if kind is bool]
 
@@ -32,7 +35,7 @@ class TableBuilder:
 
     def __init__(self, language: Language, model: LinkModel, excerpts: bool) -> None:
         self._language, self._model = language, model
-        self._profiler = Profiler(language.word_knowledge)
+        self._profiler = Profiler(language.word_knowledge, model.frequencies)
         self._vocabulary, self._terms = Vocabulary(), Vocabulary()
         self._topics, self._contexts, self._wordings = (Counts(self._terms) for _ in range(3))
         self._cells, self._source, self._countries = array("i"), array("i"), array("i")
@@ -50,8 +53,11 @@ class TableBuilder:
         self._countries.append(code(main))
         for entity, best, profile, context in profiled:
             ids[entity.id] = id = f"{len(self._sources)}:{entity.id}"
-            self._mentions.append(Mention(id, *self._span(document, best), kind=profile.kind))
-            self._cells.extend([*map(code, profile[: len(_STRINGS)]), *profile[len(_STRINGS) :]])
+            extra = {KNOWN_ID: entity.known_id} if entity.known_id else _NOTHING
+            span = self._span(document, best)
+            self._mentions.append(Mention(id, *span, kind=profile.kind, extra=extra))
+            cells: Any = profile
+            self._cells.extend([*map(code, cells[: len(_STRINGS)]), *cells[len(_STRINGS) :]])
             self._source.append(len(self._sources))
             self._contexts.add(context)
             self._wordings.add(profile.content.split())

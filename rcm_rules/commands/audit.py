@@ -5,9 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rcm_rules.commands.console import console, note, progress_bars
-from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
+from rcm_rules.commands.engines import (
+    add_across_option,
+    add_worker_options,
+    resolver_of,
+    worker_options,
+)
 from rcm_rules.commands.inputs import Inputs
 from rcm_rules.commands.studies import (
+    across,
     add_judgments_option,
     add_only_option,
     add_study_options,
@@ -19,8 +25,7 @@ from rcm_rules.core.progress import silent
 
 if TYPE_CHECKING:
     from rcm_rules.audit import Audit
-    from rcm_rules.engine.engine import Engine
-    from rcm_rules.resolver import Resolver
+    from rcm_rules.engine.engine import Engine, HasEngine
 
 _FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 
@@ -42,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--compare", action="append", metavar="CORPUS", help="a second corpus, to show drift")
     add("--compare-response", action="append", metavar="PATH", help="--response for that corpus")
+    add_across_option(parser)
     add_study_options(parser)
     add_worker_options(parser)
     add_judgments_option(parser)
@@ -53,7 +59,8 @@ def run(args: argparse.Namespace) -> int:
         raise RcmError("--compare-response goes with --compare and --response together")
     corpora: list[_Corpora] = []
 
-    def report(resolver: "Resolver") -> int:
+    def report(within: "HasEngine") -> int:
+        resolver = across(within, args)
         if not corpora:
             corpora.append(_Corpora(args, resolver))
         return _report(_audited(args, target, resolver, corpora[0]), args, target)
@@ -70,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
 class _Corpora:
     """They are read once, however often the rules are edited."""
 
-    def __init__(self, args: argparse.Namespace, resolver: "Resolver") -> None:
+    def __init__(self, args: argparse.Namespace, resolver: "HasEngine") -> None:
         self.inputs = inputs = Inputs(args, resolver.engine.model.language)
         self.options = study_options(args, inputs, silent) | worker_options(args)
         if self.options["responses"] is not None:
@@ -82,7 +89,7 @@ class _Corpora:
 
 
 def _audited(
-    args: argparse.Namespace, target: str | None, resolver: "Resolver", corpora: _Corpora
+    args: argparse.Namespace, target: str | None, resolver: "HasEngine", corpora: _Corpora
 ) -> "Audit":
     from rcm_rules.audit import audit
 

@@ -62,6 +62,12 @@ def add_linking_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threshold", type=float, help="the score that a link must pass, 0 to 1")
 
 
+def add_across_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--across", action="store_true", help="across documents, as `rcm link` joins their entities"
+    )
+
+
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     """For the commands that study a corpus. Its chains are the key, so never the first pass."""
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="a file, a folder or -")

@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rcm_rules.commands.console import console, note
-from rcm_rules.commands.engines import add_engine_options, add_linking_options, resolver_of
+from rcm_rules.commands.engines import (
+    add_across_option,
+    add_engine_options,
+    add_linking_options,
+    resolver_of,
+)
 from rcm_rules.commands.inputs import Inputs, add_input_options
 from rcm_rules.core import files
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
@@ -39,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--all", dest="top", action="store_const", const=None, help="show every candidate"
     )
     parser.add_argument("--json", action="store_true", help="write a JSON line for each mention")
+    add_across_option(parser)
     add_input_options(parser)
     add_engine_options(parser)
     add_linking_options(parser)
@@ -69,6 +75,14 @@ def _explanations(args: argparse.Namespace, inputs: Inputs) -> Iterator["Explana
 
     question = Question(args.mention, args.antecedent, args.rule, args.top)
     resolver = resolver_of(args)
+    if args.across:
+        from rcm_rules.linking import Collection
+
+        with Collection(None, resolver) as collection:
+            collection.add(inputs.read(args.inputs), on_error=inputs.skip)
+            found = question.answer(collection.explainer())
+        yield from (each for each in found if args.document in (None, each.document))
+        return
     rules_named(resolver.engine, args.rule)
     absent, answered = None, False
     for record in _chosen(inputs.read(args.inputs), args.document):

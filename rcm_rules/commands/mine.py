@@ -4,9 +4,19 @@ import argparse
 from pathlib import Path
 
 from rcm_rules.commands.console import note, progress_bars
-from rcm_rules.commands.engines import add_worker_options, resolver_of, worker_options
+from rcm_rules.commands.engines import (
+    add_across_option,
+    add_worker_options,
+    resolver_of,
+    worker_options,
+)
 from rcm_rules.commands.inputs import Inputs
-from rcm_rules.commands.studies import add_judgments_option, add_study_options, study_options
+from rcm_rules.commands.studies import (
+    across,
+    add_judgments_option,
+    add_study_options,
+    study_options,
+)
 from rcm_rules.core.plurals import counted
 
 
@@ -19,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.rcm",
         help="its mined rules are refreshed, and all else in it is kept",
     )
+    add_across_option(parser)
     add_study_options(parser)
     add_worker_options(parser)
     add_judgments_option(parser)
@@ -46,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         report = mine(
             inputs.read(args.corpus),
             args.output,
-            resolver,
+            across(resolver, args),
             recipe=args.recipe,
             fit_weights=args.fit_weights,
             quote=args.quote,

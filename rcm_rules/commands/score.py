@@ -48,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--no-singletons", action="store_true", help="leave out entities of one mention")
     add("--common-mentions", action="store_true", help="score only mentions that both sides have")
     add("--against", metavar="OTHER", help="test the difference from another response")
+    add("--across", action="store_true", help="score the whole collection, by its global ids")
     add("--errors", action="store_true", help="sort the errors by cause and kind, with examples")
     add("--sweep", action="store_true", help="score again as the weaker links are dropped")
     add_input_options(parser)
@@ -65,8 +66,15 @@ def run(args: argparse.Namespace) -> int:
         "singletons": not args.no_singletons,
         "common_mentions": args.common_mentions,
     }
-    scores = scoring.score(key, response, **options)
-    other = scoring.score(key, rival, **options) if rival else None
+    if args.across and (args.errors or args.sweep):
+        raise RcmError(
+            "--errors and --sweep look within documents, so they do not go with --across"
+        )
+    if not args.across and any(e.global_id for r in response for e in r.chains.entities):
+        note("Each document is scored on its own. To score the global ids, add --across.")
+    measure = scoring.score_across if args.across else scoring.score
+    scores = measure(key, response, **options)
+    other = measure(key, rival, **options) if rival else None
     for warning in dict.fromkeys(scores.notes + (other.notes if other else ())):
         note(str(warning))
     if scores.gap:  # its key is silent about every other mention
@@ -100,6 +108,7 @@ def _sweep(
 
 def _setting(args: argparse.Namespace, scores: Scores) -> str:
     parts = [counted(len(scores.documents), "document")]
+    parts += ["across documents"] * args.across
     if not scores.gap:
         parts += [f"{args.match} match", f"{'no' if args.no_singletons else 'with'} singletons"]
         parts += ["common mentions only"] * args.common_mentions

@@ -2,11 +2,15 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rcm_rules.commands.engines import add_corpus_options, add_engine_options, responses_of
 from rcm_rules.commands.inputs import Inputs, add_input_options
+from rcm_rules.core.errors import RcmError
 from rcm_rules.core.progress import Progress
+
+if TYPE_CHECKING:
+    from rcm_rules.engine.engine import HasEngine
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
@@ -50,3 +54,14 @@ def study_options(args: argparse.Namespace, inputs: Inputs, progress: Progress) 
     if getattr(args, "judgments", None):
         options["judgments"] = Judgments.load(args.judgments)
     return options
+
+
+def across(resolver: "HasEngine", args: argparse.Namespace) -> "HasEngine":
+    """With --across, the engine that links the resolver's documents."""
+    if not args.across:
+        return resolver
+    if args.response or args.judgments:
+        raise RcmError("--across takes its key from the corpus, without --response or --judgments")
+    from rcm_rules.collection.engine import CollectionEngine
+
+    return CollectionEngine(resolver.engine)

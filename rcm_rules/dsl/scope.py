@@ -60,7 +60,9 @@ def divided(ruleset: RuleSet) -> RuleSet:
     (rules, far), (templates, far_templates) = sides(ruleset.rules), sides(ruleset.templates)
     own = (rule for name, rule in rules.items() if ruleset.layer[name] and rule.decides)
     far |= {rule.name: its for rule in own if (its := _carried_over(rule, ruleset.tests))}
-    across = replace(ruleset, rules=far, templates=far_templates)
+    across = RuleSet(
+        far, far_templates, ruleset.tests, ruleset.words, ruleset.disabled, ruleset.layer
+    )
     return replace(ruleset, rules=rules, templates=templates, across=across)
 
 

@@ -41,10 +41,10 @@ def records(
     table, before = pairs.mentions, pairs.first_pass.antecedent
     if responses:  # a heuristic may have undone a given link within the first pass
         before = np.where(before < 0, GivenChains(table, responses).antecedent, before)
-    made = _links(outcome, links.antecedent, None if responses else model)
+    made = links_to(outcome, links.antecedent, None if responses else model)
     merged = _merges(outcome)
     undone = (before >= 0) & (links.entity[before] != links.entity)
-    rejected = _links(outcome, np.where(undone, before, -1))
+    rejected = links_to(outcome, np.where(undone, before, -1))
     entity = links.entity.tolist()
     tagged = pairs.relations.listed if pairs.relations else [()] * len(inputs)
     for given, analysed, rows, relations in zip(
@@ -114,7 +114,7 @@ def _shown_merges(
     return {mentions[row].id: links} if links else {}
 
 
-def _links(
+def links_to(
     outcome: Outcome, antecedent: np.ndarray, model: FirstPass | None = None
 ) -> dict[int, Link]:
     """By anaphor, its link to the antecedent beside it, with the scores and rules of that pair.

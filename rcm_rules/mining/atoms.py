@@ -8,6 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from rcm_rules.attributes import ATTRIBUTES, Attribute, Type, omission
+from rcm_rules.attributes.across import SUBJECT, works_across
+from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.core.columns import among
 from rcm_rules.dsl.parser import parse_condition
 from rcm_rules.dsl.syntax import (
@@ -106,6 +108,10 @@ def pair_atoms(
 ) -> Atoms:
     """The tests on some of a study's pairs, whose `rows` ascend."""
     usable = [a for a in _readable(study, without) if a.learned and not a.joins]
+    if isinstance(study.engine, CollectionEngine):
+        own = (a for a in ATTRIBUTES.values() if a.subject == SUBJECT and a.name not in without)
+        usable = [a for a in usable if works_across(a.name)]
+        usable += [a for a in own if a.type is not Type.STRING and not a.joins]
     leaves = [leaf for attribute in usable for leaf in _leaves(attribute, study.tables)]
     composed = [*_relational(study), *extra]
     holds = np.empty((len(leaves) + len(composed), len(rows)), bool)

@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.core import files
+from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.dsl.digest import is_stale
 from rcm_rules.dsl.imports import Layer, identity
 from rcm_rules.dsl.merging import Change, is_mined, merge, restated
 from rcm_rules.dsl.parser import parse
+from rcm_rules.dsl.scope import Tests, is_across
 from rcm_rules.dsl.syntax import Import, MentionRule, Rule, RuleFile, Statement
 from rcm_rules.engine.engine import Engine
 
@@ -65,13 +68,16 @@ def beneath(base: Engine, path: Path) -> Engine:
     if not any(identity(file) == identity(path) for layer in layers for file in layer):
         return base
     kept = [list(map(cleared, layer)) for layer in layers]
-    return Engine(base.model, kept, base.options, base.known)
+    within = base.within if isinstance(base, CollectionEngine) else base
+    engine = Engine(within.model, kept, within.options, within.known)
+    return base.around(engine) if isinstance(base, CollectionEngine) else engine
 
 
 def without_mined(base: Engine, text: str, path: Path) -> Engine:
     """The engine under the file, less the rules that are about to be mined afresh."""
     file = parse(text, path)
     ruleset = base.under([file]).ruleset
+    _require_one_scope(file, base, ruleset.tests)
     in_force = {*ruleset.rules, *ruleset.mention_rules}
 
     def is_edited(rule: Statement) -> bool:
@@ -81,3 +87,12 @@ def without_mined(base: Engine, text: str, path: Path) -> Engine:
 
     kept = [each for each in file.statements if not is_mined(each, file) or is_edited(each)]
     return base.under([replace(file, statements=tuple(kept))])
+
+
+def _require_one_scope(file: RuleFile, base: Engine, tests: Tests) -> None:
+    """A run replaces all of a file's mined rules, so it would drop those of the other scope."""
+    across = isinstance(base, CollectionEngine)
+    for statement in (each for each in file.statements if is_mined(each, file)):
+        if (isinstance(statement, Rule) and is_across(statement, tests)) != across:
+            message = f"this file was mined {'within' if across else 'across'} documents"
+            raise RcmError(Diagnostic(message, file.path, 1, hint="mine into another file"))

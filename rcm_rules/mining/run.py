@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.core import files
 from rcm_rules.core.document import Record
 from rcm_rules.core.pieces import pieces
@@ -22,6 +23,7 @@ from rcm_rules.mining.rule_file import HEADER, beneath, without_mined, write_rul
 from rcm_rules.mining.stages import Findings, Stages, with_best_threshold, with_pair_rules
 from rcm_rules.mining.standards import Rejection
 from rcm_rules.mining.validation import Split, Validation, splits_of, validate
+from rcm_rules.study.across import study_across
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import engine_of, gather_parts, listed, require_labels
 from rcm_rules.study.judged import study_of
@@ -70,6 +72,9 @@ def mine(
     standards = load_recipe(recipe or "default")
     engine = without_mined(base, files.read_text(path) if path.exists() else HEADER, path)
     corpus = listed(records)
+    if isinstance(engine, CollectionEngine):
+        whole = study_across(corpus, engine, progress, cache, jobs=jobs, scheduler=scheduler)
+        return _mine_across(whole, standards, base, path, fit_weights, progress)
     if judgments is None:
         require_labels(corpus)
         corpus, engine = _without_leaks(corpus, engine)
@@ -96,6 +101,19 @@ def mine(
     advice = list(advise(study, found, validation, standards))
     mined = found.mention_rules, found.threshold
     return Report(len(corpus), rules, found.rejected, changes, *mined, validation, advice)
+
+
+def _mine_across(
+    study: Study, recipe: Recipe, base: Engine, path: Path, fit_weights: bool, progress: Progress
+) -> Report:
+    """A collection is one table, so no part of it can be held out."""
+    own = _weighted(study.engine) if fit_weights else []
+    mined = mine_rules(study, recipe, progress, own=own)
+    rules = [rule for rule in mined.rules if rule.origin]
+    changes = write_rules(path, rules, base, lambda text: stamped(text, study.documents), {})
+    changes += write_weights([rule for rule in mined.rules if not rule.origin])
+    advice = ["No documents were held out: check these rules on others with `rcm audit --across`."]
+    return Report(len(study.documents), rules, mined.rejected, changes, [], None, None, advice)
 
 
 def _find(

@@ -91,7 +91,7 @@ def _text(graph: "Graph", format: str, path: Path | None, base: str) -> Iterator
         yield _rdf(graph, base).serialize(format=_SYNTAX.get(suffix_of(path), "turtle"))
 
 
-def _clean(values: dict[str, Any]) -> dict[str, Any]:
+def _clean(values: dict[Any, Any]) -> dict[Any, Any]:
     """XML cannot hold most control characters, even escaped."""
     return {k: _NOT_XML.sub("\ufffd", v) if isinstance(v, str) else v for k, v in values.items()}
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from rcm_rules.collection.profiles import is_named
 from rcm_rules.core.document import Entity, Mention, Record, Relation, Span
 from rcm_rules.engine.naming import describe, entities_of, group, words
-from rcm_rules.output.trust import MIN_SCORE, name_scores, predicates
+from rcm_rules.output.ends import End, are_fit
+from rcm_rules.output.trust import MIN_SCORE, VAGUE, name_scores, predicates
 
 _REACH = 250  # characters of evidence on either side of the two mentions
 _BREAK = re.compile(r"(?:(?<=[a-z]{3})|(?<=[\d)\"”]))[.!?][\"”']?\s+(?=[\"“]?[A-Z])|\n|[。！？]")
@@ -54,11 +55,10 @@ def _statements(record: Record, everything: bool) -> Iterator[Triple]:
     entities, members = entities_of(record), group(document, entity_of)
     sure = name_scores(record, entities, members)
 
-    def end(mention: Mention) -> tuple[Entity, bool, float]:
-        if (id := entity_of.get(mention.id)) is None:
-            alone = describe(document, {mention.id: mention.id})[0]
-            return alone, is_named(alone, [mention]), 1.0
-        return entities[id], is_named(entities[id], members[id]), sure.get(mention.id, 1.0)
+    def end(id: str) -> End:
+        if id not in entity_of:
+            return End(describe(document, {id: id})[0], mentions[id], [mentions[id]])
+        return End(entities[entity_of[id]], mentions[id], members[entity_of[id]])
 
     def place(relation: Relation) -> tuple[int, int, str]:
         return mentions[relation.arg1].start, mentions[relation.arg2].start, relation.label
@@ -67,14 +67,19 @@ def _statements(record: Record, everything: bool) -> Iterator[Triple]:
         predicate = predicates().of(relation)
         if not (everything or predicate.specific):
             continue
-        pair = (mentions[relation.arg1], mentions[relation.arg2])[:: -1 if predicate.inverse else 1]
-        (subject, named, one), (object, also_named, other) = map(end, pair)
-        score = round(predicate.reliability * one * other, 3)
-        if everything or (named and also_named and subject != object and score >= MIN_SCORE):
-            support = [(pair[0], pair[1])]
-            yield Triple(
-                subject, relation.label, object, support, predicate.name, score, predicate.rule
-            )
+        one, other = end(relation.arg1), end(relation.arg2)
+        score = predicate.reliability * sure.get(relation.arg1, 1) * sure.get(relation.arg2, 1)
+        is_sound = _are_named(one, other) and (
+            not predicate.ends or are_fit(document, one, other, predicate.ends)
+        )
+        score = min(score, VAGUE) if predicate.ends and not is_sound else score
+        if everything or (is_sound and score >= MIN_SCORE):
+            fact = one.entity, relation.label, other.entity, [(one.mention, other.mention)]
+            yield Triple(*fact, predicate.name, round(score, 3), predicate.rule)
+
+
+def _are_named(one: End, other: End) -> bool:
+    return one.entity != other.entity and all(is_named(e.entity, e.mentions) for e in (one, other))
 
 
 def _most_specific(found: Sequence[Triple]) -> list[Triple]:

@@ -14,8 +14,9 @@ from rcm_rules.engine.names import abbreviates, name_parts
 from rcm_rules.relations.ontology import shipped_ontologies
 
 MIN_SCORE = 0.7
-_PRIOR = 5  # the firings that the rate of all rules counts for, beside one rule's own
-_VAGUE = 0.5  # the reliability of a shipped rule that was not measured
+_PRIOR = 10  # the firings that the rate of all rules counts for, beside one rule's own
+VAGUE = 0.5  # the reliability of a shipped rule that was not measured, or on unfit ends
+_DOUBT = 2  # the power to which a link's score is raised, as scores near 1 promise too much
 _UNSCORED = 0.9  # of a link, where the input has none
 
 
@@ -24,7 +25,7 @@ class Predicate(NamedTuple):
     reliability: float
     rule: str | None = None
     specific: bool = True
-    inverse: bool = False  # its subject is the relation's arg2
+    ends: Sequence[str] = ()  # the sort of its subject and of its object, if they are checked
 
 
 class Predicates:
@@ -34,13 +35,13 @@ class Predicates:
         table = read_yaml(RULES / "predicates.yaml")
         self._symmetric, self._narrower = set(table["symmetric"]), table["narrower"]
         rows = [(rule, *line.split()) for rule, line in table["rules"].items()]
-        usual = (sum(int(row[2]) for row in rows) + 4) / (sum(int(row[4]) for row in rows) + 5)
+        usual = sum(int(row[2]) for row in rows) / sum(int(row[4]) for row in rows)
         self._by_rule = {
             rule: Predicate(
-                name.lstrip("^"),
+                name,
                 (int(correct) + _PRIOR * usual) / (int(judged) + _PRIOR),
                 rule,
-                inverse=name.startswith("^"),
+                ends=table["ends"][name].split(),
             )
             for rule, name, correct, _, judged in rows
         }
@@ -53,7 +54,7 @@ class Predicates:
         if rule in self._by_rule:
             return self._by_rule[rule]
         vague = rule in self._shipped
-        return Predicate(relation.label, _VAGUE if vague else 1.0, rule, not vague)
+        return Predicate(relation.label, VAGUE if vague else 1.0, rule, not vague)
 
     def is_symmetric(self, name: str) -> bool:
         return name in self._symmetric or _is_symmetric_label(name)
@@ -63,8 +64,8 @@ class Predicates:
 
     @cached_property
     def _shipped(self) -> set[str]:
-        files = (parse(read_text(path), path) for path in RULES.glob("*/**/*relations*.rcm"))
-        files = (*files, *(parse(read_text(p), p) for p in RULES.glob("*/relations/*.rcm")))
+        paths = (*RULES.glob("*/*-relations.rcm"), *RULES.glob("*/relations/*.rcm"))
+        files = (parse(read_text(path), path) for path in paths)
         return {getattr(statement, "name", "") for file in files for statement in file.statements}
 
 
@@ -95,7 +96,7 @@ def name_scores(
             if mention not in scores:
                 scores[mention] = -score
                 for other, its in links[mention]:
-                    heappush(waiting, (score * its, other))
+                    heappush(waiting, (score * its**_DOUBT, other))
         scores |= {m.id: _UNSCORED for m in mentions if is_named and m.id not in scores}
     return scores
 

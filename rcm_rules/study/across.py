@@ -28,7 +28,8 @@ from rcm_rules.workers.spreading import Plan, spread
 class CollectionKey(Key):
     """A document's entity counts as the key's entity for most of its mentions."""
 
-    mentions: list[Occurrence]  # the key's, each with the row that has it, or None
+    # The key's mentions, each with the row that has it, or None.
+    mentions: Sequence[Occurrence] = ()
 
     @classmethod
     def over(
@@ -45,7 +46,7 @@ class CollectionKey(Key):
         entity, numbers = np.full(len(table), UNKNOWN, np.int32), dict[Hashable, int]()
         for row, its in votes.items():
             entity[row] = numbers.setdefault(its.most_common(1)[0][0], len(numbers))
-        return cls(entity, [[] for _ in keys], mentions)
+        return cls(entity, [[] for _ in keys], mentions=mentions)
 
     def counts(self, table: MentionTable, response: np.ndarray) -> list[list[Counts]]:
         """Of the key's mentions, with singletons, as scores across documents are reported."""

@@ -65,6 +65,14 @@ class Key:
         """The scorer's counts for each document, without singletons."""
         return [self.count(place, rows, response) for place, rows in enumerate(table.rows())]
 
+    def recounted(
+        self, table: MentionTable, response: np.ndarray, before: np.ndarray
+    ) -> dict[int, list[Counts]]:
+        """The counts of the documents in which two responses differ."""
+        documents = set(table["document"][response != before].tolist())
+        rows = table.rows() if documents else []
+        return {place: self.count(place, rows[place], response) for place in documents}
+
     def count(self, document: int, rows: range, response: np.ndarray) -> list[Counts]:
         ours, theirs = (column[rows.start : rows.stop] for column in (self.entity, response))
         cells = zip(ours[ours != UNKNOWN].tolist(), theirs[ours != UNKNOWN].tolist(), strict=True)

@@ -12,6 +12,8 @@ from rcm_rules.core.errors import RcmError
 from rcm_rules.core.resources import RULES
 from rcm_rules.dsl.faults import error
 from rcm_rules.dsl.imports import Layer
+from rcm_rules.dsl.ruleset import RuleSet
+from rcm_rules.dsl.scope import is_across
 from rcm_rules.dsl.syntax import (
     AnyRule,
     Example,
@@ -29,6 +31,7 @@ from rcm_rules.workbench.stated import with_stated
 
 Status = Literal["passed", "failed", "known_gap", "gap_closed"]
 Result = tuple[bool, str]  # whether an example held, and what happened
+_BAR = " | "
 _MARK = re.compile(r"(\\[\[\]]|\[∅?|\])")
 
 
@@ -54,13 +57,16 @@ def run_examples(resolver: HasEngine, files: Sequence[Path] | None = None) -> li
         *ruleset.stage_rules,
         *ruleset.group_rules.values(),
     ]
+    across = ruleset.across or RuleSet()
+    far: list[AnyRule] = [*across.templates.values(), *across.rules.values()]
+    owners += [rule for rule in far if rule.name not in ruleset.rules]
     if files is not None:
         written = _definitions(files)
         owners = [owner for owner in owners if owner in written]
     cases = [(owner, example) for owner in owners for example in owner.examples]
     if resolver.engine.model.lang != "en":
         # The rules that all languages share have their examples in English.
-        common = _definitions(sorted((RULES / "common").rglob("*.rcm")))
+        common = _definitions([p for f in ("common", "link") for p in (RULES / f).rglob("*.rcm")])
         english = {example for owner in common for example in owner.examples}
         cases = [(owner, example) for owner, example in cases if example not in english]
     return [_trial(resolver.engine, owner, example) for owner, example in cases]
@@ -94,6 +100,35 @@ def unmark(example: Example, wanted: int = 2) -> tuple[str, list[tuple[Span, boo
 
 
 def _trial(engine: Engine, owner: AnyRule, example: Example) -> Trial:
+    far = isinstance(owner, Rule | Template) and is_across(owner, engine.ruleset.tests)
+    held, reason = (_across if far else _within)(engine, owner, example)
+    if example.known_gap:
+        return Trial(owner.name, example, "gap_closed" if held else "known_gap", reason)
+    return Trial(owner.name, example, "passed" if held else "failed", reason)
+
+
+def _across(engine: Engine, owner: AnyRule, example: Example) -> Result:
+    """A bar between spaces parts the example's documents."""
+    from rcm_rules.collection.engine import CollectionEngine
+    from rcm_rules.workbench.across import CollectionExplainer
+
+    text, marks = unmark(example)
+    texts = text.split(_BAR)
+    results = engine.resolve([Document(f"document {n}", its) for n, its in enumerate(texts, 1)])
+    explainer, rows = CollectionExplainer(CollectionEngine(engine), results), []
+    for (start, end), _ in marks:
+        *earlier, own = text[:start].split(_BAR)
+        if (row := explainer.row_at(len(earlier), (len(own), len(own) + end - start))) is None:
+            return False, f'no mention was found at "{text[start:end]}"'
+        rows.append(row)
+    if rows[0] == rows[1]:
+        return False, f'both marks fall on one entity; part the documents with "{_BAR}"'
+    asked = [rule for rule in rules_named(explainer.engine, [owner.name]) if isinstance(rule, Rule)]
+    pair = explainer.pair(max(rows), min(rows), asked)
+    return _holds(example, owner, pair), "\n".join(_account(example, owner, pair))
+
+
+def _within(engine: Engine, owner: AnyRule, example: Example) -> Result:
     firing = example.expectation in ("fires", "silent")
     text, marks = unmark(example, 1 if firing and isinstance(owner, MentionRule) else 2)
     path, line, _ = example.place or (None, None, None)
@@ -104,12 +139,8 @@ def _trial(engine: Engine, owner: AnyRule, example: Example) -> Trial:
         for span, zero in marks
     ]
     if firing and isinstance(owner, MentionRule):
-        held, reason = _on_mention(explainer, owner, example, marks[0][0])
-    else:
-        held, reason = _on_pair(explainer, owner, example, marks)
-    if example.known_gap:
-        return Trial(owner.name, example, "gap_closed" if held else "known_gap", reason)
-    return Trial(owner.name, example, "passed" if held else "failed", reason)
+        return _on_mention(explainer, owner, example, marks[0][0])
+    return _on_pair(explainer, owner, example, marks)
 
 
 def _on_mention(explainer: Explainer, rule: MentionRule, example: Example, span: Span) -> Result:

@@ -81,6 +81,33 @@ class EnglishWordKnowledge(WordKnowledge):
     def is_time(self, word: str) -> bool:
         return word in self._known["times"]
 
+    def is_place(self, name: Sequence[str]) -> bool:
+        """Whether it is a well-known country, region or city."""
+        return self.is_country(name) or "_".join(name) in self._known["places"]
+
+    def is_title(self, word: str) -> bool:
+        return word in self._known["titles"] or word in self._honorifics
+
+    def is_field(self, name: Sequence[str]) -> bool:
+        """Whether it reads like "Social Services", which is a portfolio and not an employer."""
+        lists = ("body_endings", "firm_endings", "legal_forms")
+        is_body = name[-1] != "services" and any(name[-1] in self._known[its] for its in lists)
+        return len(name) > 1 and not is_body and all(map(self.is_common, name))
+
+    def describes(self, word: str) -> bool:
+        known = self._known
+        return self.is_title(word) or known.is_person_noun(word) or known.is_firm_noun(word)
+
+    def is_common(self, word: str) -> bool:
+        return word in self._known["common"] or self.stem(word) in self._known["common"]
+
+    def may_precede_name(self, word: str) -> bool:
+        """With a capital, and without being a part of the name."""
+        return word in self._known["function_words"] or self.is_time(word)
+
+    def may_follow_name(self, word: str) -> bool:
+        return self.is_title(word) or word in ("prime", "vice") or self._known.is_person_noun(word)
+
     def is_generic(self, word: str) -> bool:
         return word in _GENERIC
 
