@@ -116,7 +116,7 @@ def _within(
     antecedents, anaphors = (np.flatnonzero(m & chosen) for m in _eligible(pairs, compiler, rule))
     offered = np.sort(pack(entity[antecedents], antecedents))
     high = np.searchsorted(offered, pack(entity[anaphors], anaphors))
-    counts = (high - np.searchsorted(offered, entity[anaphors] << 32)).clip(max=most)
+    counts = (high - np.searchsorted(offered, entity[anaphors] << 32)).clip(0, most)
     cuts = np.flatnonzero(run_starts(np.cumsum(counts) // _PART))[1:]
     for part in np.split(np.arange(len(anaphors)), cuts):
         members = offered[ranges((high - counts)[part], counts[part])] & 0xFFFFFFFF
