@@ -1,6 +1,7 @@
 """rcm audit: measure each rule on a corpus."""
 
 import argparse
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,6 +55,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from rcm_rules.study.cache import Cache
+
     target = _format(args)
     if bool(args.compare_response) != bool(args.compare and args.response):
         raise RcmError("--compare-response goes with --compare and --response together")
@@ -71,7 +74,9 @@ def run(args: argparse.Namespace) -> int:
         if not args.rules:
             raise RcmError("--watch needs the files of --rules to watch")
         watch(lambda: resolver_of(args), report, list(map(Path, args.rules)))
-    return max(report(resolver_of(args)), corpora[0].inputs.status)
+    cache = None if args.no_cache else Cache.default()
+    with cache.keeping_parses() if cache else nullcontext():
+        return max(report(resolver_of(args)), corpora[0].inputs.status)
 
 
 class _Corpora:

@@ -1,7 +1,8 @@
 """Reading the files of one layer, with those that they import."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 
 from rcm_rules.core.errors import Diagnostic, RcmError, did_you_mean
@@ -13,6 +14,8 @@ from rcm_rules.dsl.word_files import with_words
 
 MAX_IMPORT_DEPTH = 32
 Source = Path | RuleFile
+Parser = Callable[[str, Path], RuleFile]
+PARSER: ContextVar[Parser] = ContextVar("parser", default=parse_leniently)  # or one with a cache
 
 
 def identity(source: Source | str) -> str:
@@ -34,7 +37,7 @@ def rule_files(paths: Sequence[Path]) -> list[Path]:
 def read(path: Path) -> RuleFile:
     """A file, parsed leniently. One that cannot be read is empty but for that fault."""
     try:
-        return parse_leniently(read_text(path), path)
+        return PARSER.get()(read_text(path), path)
     except OSError as fault:
         hint = _neighbour(path) if isinstance(fault, FileNotFoundError) else None
         refusal = Diagnostic(fault.strerror or str(fault), str(path), hint=hint)

@@ -1,10 +1,19 @@
 """Keeping the work that no rule affects, so that the next run after an edit skips it."""
 
+import hashlib
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from rcm_rules.dsl.imports import PARSER
+from rcm_rules.dsl.parser import parse_leniently
+from rcm_rules.dsl.syntax import RuleFile
+from rcm_rules.workers import packing
+from rcm_rules.workers.build import code
+from rcm_rules.workers.jobs import packed
 from rcm_rules.workers.store import Store
 
 VARIABLE = "RCM_CACHE"  # a folder, or "off"
@@ -32,6 +41,23 @@ class Cache:
     @property
     def store(self) -> Store:
         return Store(self.entries)
+
+    @contextmanager
+    def keeping_parses(self) -> Iterator[None]:
+        """Meanwhile a rule file is parsed only if it has changed."""
+        token = PARSER.set(cache(self._parsed))
+        try:
+            yield
+        finally:
+            PARSER.reset(token)
+
+    def _parsed(self, text: str, path: Path) -> RuleFile:
+        key = hashlib.sha256(ascii((code(), str(path), text)).encode()).hexdigest()
+        kept = self.store.get(key)
+        file: RuleFile = packing.loads(kept) if kept else parse_leniently(text, path)
+        if not (kept or file.faults) and (data := packed(file)):
+            self.store.put(key, data)
+        return file
 
     def trim(self) -> None:
         """Drop the entries that were used longest ago, until the rest fit."""

@@ -38,8 +38,12 @@ class Build(NamedTuple):
 def build(lang: str) -> Build:
     foreign = {path for path in MODELS.iterdir() if not path.name.startswith(lang)}
     packages = [name for name in installed() if name.startswith(LANGUAGES[lang].packages)]
-    code = content(DATA.parent, {MODELS, GRAMMAR, RULES}) + content(GRAMMAR) + content(RULES)
-    return Build(lang, code, content(MODELS, foreign), tuple(packages))
+    return Build(lang, code(), content(MODELS, foreign), tuple(packages))
+
+
+@cache
+def code() -> str:
+    return content(DATA.parent, {MODELS, GRAMMAR, RULES}) + content(GRAMMAR) + content(RULES)
 
 
 @cache

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pickle import PicklingError
 from typing import Any, Protocol, TypeVar
@@ -145,7 +145,9 @@ class _Run:
 
     @cached_property
     def _rules(self) -> str:
-        return Setup.of(self._engine).digest()
+        """The rest of the setup is in the task's key."""
+        rest = replace(self._engine.ruleset, relation_rules={}, paths={}, disabled=frozenset())
+        return hashlib.sha256(ascii(rest).encode()).hexdigest()
 
     @cached_property
     def _for_tasks(self) -> Engine:

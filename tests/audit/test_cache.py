@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from rcm_rules import load
 from rcm_rules.audit import audit, render
 from rcm_rules.core.document import Mention
-from rcm_rules.core.resources import MODELS
+from rcm_rules.core.resources import MODELS, RULES
+from rcm_rules.dsl import imports
 from rcm_rules.engine.engine import Engine
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import gather
@@ -88,6 +89,19 @@ def test_whatever_could_change_the_answer_changes_the_key(cache, misses, tmp_pat
     assert missed([record])
     monkeypatch.setattr(setup, "build", lambda lang: ["edited"])
     assert missed([record])
+
+
+def test_a_kept_parse_is_the_same_tree_with_the_same_places(cache, monkeypatch):
+    paths = sorted(RULES.rglob("*.rcm"))
+    with cache.keeping_parses():
+        parsed = list(map(imports.read, paths))
+    monkeypatch.setattr("rcm_rules.study.cache.parse_leniently", pytest.fail)
+    with cache.keeping_parses():
+        kept = list(map(imports.read, paths))
+    assert kept == parsed and packing.dumps(kept[0]) == packing.dumps(parsed[0])
+    assert [s.place for f in kept for s in f.statements] == [
+        s.place for f in parsed for s in f.statements
+    ]
 
 
 def test_an_edit_to_code_or_word_lists_counts_but_one_to_rules_does_not(tmp_path):
