@@ -11,14 +11,12 @@ from rcm_rules.audit.findings import Findings, Inquiry
 from rcm_rules.audit.measures import Conflict, Drift, Measured, RuleExamples
 from rcm_rules.audit.pooling import Pooled
 from rcm_rules.audit.stages import MeasuredStage, unpaired
-from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.core.document import Document, Record
 from rcm_rules.core.errors import Diagnostic, RcmError
 from rcm_rules.core.progress import Progress, silent
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.engine import Engine, HasEngine
 from rcm_rules.scoring import Interval, Scores, paired_bootstrap
-from rcm_rules.study.across import study_across
 from rcm_rules.study.cache import Cache
 from rcm_rules.study.corpus import engine_of, lack_of_labels, listed, survey
 from rcm_rules.study.decisions import RESULTS
@@ -190,9 +188,13 @@ def audit(
     second run that `leave_out` and the page would need.
     """
     engine = engine_of(resolver, responses)
-    if isinstance(engine, CollectionEngine):
-        study = study_across(records, engine, progress, cache, jobs=jobs, scheduler=scheduler)
-        return Audit.of(study, name, only)
+    if type(engine) is not Engine:  # the imports take a fifth of a repeat audit
+        from rcm_rules.collection.engine import CollectionEngine
+        from rcm_rules.study.across import study_across
+
+        if isinstance(engine, CollectionEngine):
+            study = study_across(records, engine, progress, cache, jobs=jobs, scheduler=scheduler)
+            return Audit.of(study, name, only)
     chosen = select([*engine.rules, *unpaired(engine.ruleset, stock=bool(only))], only)
     rules = [rule for rule in chosen if isinstance(rule, Rule)]
     stages = tuple(rule.name for rule in chosen if not isinstance(rule, Rule))
