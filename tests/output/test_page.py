@@ -18,6 +18,7 @@ def story(id):
     reason = (Reason("one_runner", "more_likely", 1.5),)
     record.chains.links = {"m2": Link("m0", 0.9, 0.9), "m3": Link("m1", 0.5, 0.8, reason)}
     record.chains.links["m6"] = Link("m3", 0.7, 0.7)
+    record.chains.merges["m6"] = [Link("m4", because=("same owner",))]
     return record
 
 
@@ -66,7 +67,8 @@ def test_the_keyboard_reaches_mentions_chains_and_antecedents(visit):
 def test_the_very_antecedent_is_marked_and_quoted(visit):
     page = visit("story")
     page.click(".rcm-text [data-m=m6]")
-    assert marked(page, "rcm-antecedent") == ["m3"]
+    assert marked(page, "rcm-antecedent") == ["m3", "m4"]
+    assert "same owner" in page.inner_text(".rcm-panel")  # a join beside its one link
     assert "He ran and he fell" in page.inner_text(".rcm-panel blockquote")
     page.click(".rcm-panel .rcm-to")
     assert marked(page, "rcm-antecedent") == ["m1"]
