@@ -13,8 +13,7 @@ VARIABLE = "RCM_ENCODER"
 
 def encoder_folder(name: str, revision: str, digests: Mapping[str, str]) -> Path:
     """The folder of the encoder's files, each of which has the digest given for it."""
-    named = os.environ.get(VARIABLE)
-    folder = Path(named).expanduser() if named else _from_hub(name, revision)
+    folder = fetch(name, revision)
     for file, expected in digests.items():
         path = folder / file
         if not path.is_file():
@@ -25,6 +24,11 @@ def encoder_folder(name: str, revision: str, digests: Mapping[str, str]) -> Path
             hint = f"download revision {revision} again"
             raise RcmError(Diagnostic(message, str(path.resolve()), hint=hint))
     return folder
+
+
+def fetch(name: str, revision: str) -> Path:
+    named = os.environ.get(VARIABLE)
+    return Path(named).expanduser() if named else _from_hub(name, revision)
 
 
 def digest(path: Path) -> str:

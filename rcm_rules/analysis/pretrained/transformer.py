@@ -1,8 +1,10 @@
 """The states that a pretrained transformer gives the words of a text."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,10 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from rcm_rules.analysis.pretrained.download import encoder_folder
+from rcm_rules.analysis.pretrained.download import encoder_folder, fetch
 from rcm_rules.core.extras import require
 
+_LIBRARIES = ("torch", "transformers")
 _LONGEST_WORD = 40  # characters that are read
 _SAMPLE = range(4, 132)  # the pieces on which the rounding is set up
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -30,6 +33,11 @@ class Transformer:
     window: int = 510  # pieces that are read at a time
     before: int = 64  # those at a window's start and end that are only context
     after: int = 16
+
+    def download(self) -> None:
+        """Get the files now: before workers start, and before other bars hide the hub's."""
+        if all(map(find_spec, _LIBRARIES)):
+            fetch(self.name, self.revision)
 
     def states(self, words: Sequence[str], spaced: Sequence[bool]) -> np.ndarray:
         """Words by bands by dimensions: the mean of each word's first and last piece.
@@ -88,7 +96,7 @@ class Transformer:
 
     @cached_property
     def _folder(self) -> Path:
-        for module in ("torch", "transformers"):
+        for module in _LIBRARIES:
             require(module, "large", "the large model")
         return encoder_folder(self.name, self.revision, self.digests)
 
@@ -103,19 +111,32 @@ class Transformer:
     def _network(self) -> Any:
         import torch
         from transformers import AutoModel
-        from transformers.utils import logging
 
         from rcm_rules.analysis.pretrained.quantisation import can_quantise, quantise
 
-        # Or it reports the layers that are left out, and shows a bar for reading a local file.
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
         depth = max(map(max, self.bands))
-        network = AutoModel.from_pretrained(
-            self._folder, num_hidden_layers=depth, add_pooling_layer=False, use_safetensors=True
-        ).requires_grad_(False)
+        with _quiet():
+            network = AutoModel.from_pretrained(
+                self._folder, num_hidden_layers=depth, add_pooling_layer=False, use_safetensors=True
+            ).requires_grad_(False)
         if device := torch.accelerator.current_accelerator(check_available=True):
             return network.to(device)
         if can_quantise():
             quantise(network, torch.tensor([self._framed(_SAMPLE)]))
         return network
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Or transformers reports the layers that are left out, and shows a bar for a local file."""
+    from transformers.utils import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

@@ -84,7 +84,8 @@ class BilinearRanker:
 
     def score(self, pairs: PairTable) -> np.ndarray:
         """The log-odds that each anaphor belongs to the entity of each of its candidates."""
-        return pooled_by_entity(pairs, self.against_new(pairs))
+        temperature = float(self.weights["temperature"].mean())
+        return pooled_by_entity(pairs, self.against_new(pairs), temperature)
 
     def against_new(self, pairs: PairTable) -> np.ndarray:
         if not len(pairs):
@@ -101,7 +102,7 @@ class BilinearRanker:
                 anaphor,
                 rows.searchsorted(part.antecedent),
             )
-            each = [block_log_odds(w, block) / w["temperature"] for w in self._members]
+            each = [block_log_odds(weights, block) for weights in self._members]
             scores.append(np.mean(each, 0))
         return np.concatenate(scores)
 

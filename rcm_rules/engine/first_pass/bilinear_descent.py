@@ -12,28 +12,34 @@ from rcm_rules.engine.first_pass.likelihood import ranking_loss
 from rcm_rules.engine.first_pass.ranker import Weights
 
 EMBEDDING, WIDTH, PRODUCT, HIDDEN, TOP = 32, 384, 192, 96, 32
-RATE, DECAY, DROPOUT = 0.003, 0.3, 0.25
+DECAY = 0.3
 RUN = 48  # neighbouring anaphors share their candidates, so they are drawn together
 RUNS_PER_STEP = 3
 MIN_STEPS = 300  # a small corpus gets more epochs
 
 
 def descend(
-    examples: Examples, anaphors: np.ndarray, epochs: float, start: Weights | None, seed: int
+    examples: Examples,
+    anaphors: np.ndarray,
+    epochs: float,
+    start: Weights | None,
+    seed: int,
+    rate: float = 0.003,
+    dropout: float = 0.4,
 ) -> Weights:
     """AdamW on the likelihood of the true antecedents, with a rate that falls to zero."""
     random = np.random.default_rng(seed)
     initial = _initial(examples, random) | (start or {})
     weights = {k: torch.tensor(a, dtype=torch.float32).requires_grad_() for k, a in initial.items()}
-    optimiser = torch.optim.AdamW(weights.values(), RATE, (0.9, 0.99), 1e-6, DECAY, fused=True)
-    peak = RATE / 3 if start else RATE  # so that what was carried over is adapted, not lost
+    optimiser = torch.optim.AdamW(weights.values(), rate, (0.9, 0.99), 1e-6, DECAY, fused=True)
+    peak = rate / 3 if start else rate  # so that what was carried over is adapted, not lost
     anaphors = anaphors[np.diff(examples.edges)[anaphors] > 0]
     steps = max(int(epochs * len(anaphors) / (RUN * RUNS_PER_STEP)), 1 if start else MIN_STEPS)
     for step, batch in zip(range(steps), _batches(anaphors, random), strict=False):
         optimiser.param_groups[0]["lr"] = peak * min((step + 1) / 50, 1 - step / steps)
         rows, counts = examples.rows(batch), examples.edges[batch + 1] - examples.edges[batch]
         block = _block(examples, batch, rows, counts)
-        log_odds = block_log_odds(weights, block, partial(_dropped, random))
+        log_odds = block_log_odds(weights, block, partial(_dropped, random, dropout))
         edges = np.append(0, counts.cumsum())
         slope = ranking_loss(log_odds.detach().numpy(), examples.corefer[rows], edges)[1]
         slope[np.abs(slope) < 1e-7] = 0  # products of such numbers are subnormal, and slow
@@ -63,10 +69,10 @@ def _block(examples: Examples, anaphors: np.ndarray, rows: np.ndarray, counts: n
     )
 
 
-def _dropped(random: np.random.Generator, rows: torch.Tensor) -> torch.Tensor:
+def _dropped(random: np.random.Generator, share: float, rows: torch.Tensor) -> torch.Tensor:
     """Dropout. NumPy draws bytes several times as fast as torch draws its masks."""
-    kept = random.integers(0, 256, rows.shape, np.uint8) >= 256 * DROPOUT
-    return rows * torch.from_numpy(kept * np.float32(1 / (1 - DROPOUT)))
+    kept = random.integers(0, 256, rows.shape, np.uint8) >= 256 * share
+    return rows * torch.from_numpy(kept * np.float32(1 / (1 - share)))
 
 
 def _initial(examples: Examples, random: np.random.Generator) -> Weights:

@@ -56,14 +56,16 @@ class Features:
         return cls(pair_features, settings["slots"])
 
     def with_words_of(self, other: "Features") -> "Features":
-        """These features, also knowing the words that `other` knows."""
+        """These features, also knowing the words and the steps that `other` knows."""
         mention_features = {
             name: sorted({*values, *other.mention_features.get(name, ())})
             if _is_open(name)
             else values
             for name, values in self.mention_features.items()
         }
-        return Features(self.pair_features, mention_features)
+        read = dict(self.pair_features)
+        steps = [feature for feature in other.pair_features if feature[0] in read]
+        return Features(list(dict.fromkeys([*self.pair_features, *steps])), mention_features)
 
     @property
     def id_names(self) -> list[tuple[str, Any]]:

@@ -7,14 +7,18 @@ from rcm_rules.engine.first_pass.ranker import CEILING
 from rcm_rules.tables.pairs import PairTable
 
 _ROUNDS = 4  # entities depend on earlier choices, and settle within a few rounds
-_JOINS = 0.4
+_JOINS = 0.3  # the probability at which a mention is taken to join an entity
+_LEFT = 0.1  # of their odds, to the candidates whose entity has a better one
 
 
-def pooled_by_entity(pairs: PairTable, against_new: np.ndarray) -> np.ndarray:
+def pooled_by_entity(
+    pairs: PairTable, against_new: np.ndarray, temperature: float = 1
+) -> np.ndarray:
     """Log-odds from the probability that all the candidates of one entity hold together.
 
     Five mentions of one person may each get a fifth, though the person is certain. The entity's
-    best candidate gets the pooled score, and its others less by as much as they fell short.
+    best candidate gets the pooled score, and its others far less, or they would count twice.
+    A `temperature` above 1 makes up for a network that is too sure.
     """
     if not len(pairs):
         return against_new
@@ -27,8 +31,9 @@ def pooled_by_entity(pairs: PairTable, against_new: np.ndarray) -> np.ndarray:
         entity = _entities(pairs, held / total)
     best = np.zeros(group.max() + 1)
     np.maximum.at(best, group, odds)
-    pooled = np.minimum(np.log(held / np.maximum(total - held, 1)), CEILING)
-    log_odds: np.ndarray = (pooled + np.log(odds / best[group])).astype(np.float32)
+    pooled = np.minimum(np.log(held / np.maximum(total - held, 1)) / temperature, CEILING)
+    relative = np.where(odds == best[group], 1, _LEFT * odds / best[group])
+    log_odds: np.ndarray = (pooled + np.log(relative)).astype(np.float32)
     return log_odds
 
 
