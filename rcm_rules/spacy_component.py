@@ -133,15 +133,18 @@ class Component:
         }
 
     def _annotate(self, doc: Doc, result: "Result") -> Doc:
+        from rcm_rules.languages.rewriting import can_rewrite
+
         for key in [key for key in doc.spans if key.rpartition("_")[0] == self.prefix]:
             del doc.spans[key]
         groups = [g for g in _groups(doc, result) if self.singletons or _is_linked(g)]
         for number, group in enumerate(groups, 1):
             group.name = f"{self.prefix}_{number}"
             doc.spans[group.name] = group
-        text, edits = result.rewritten(**asdict(self.style))
         _add_extensions()  # a process that was spawned has not made the component
-        doc._.resolved_text, doc._.edits = text, [edit.to_dict() for edit in edits]
+        if can_rewrite(result.lang):
+            text, edits = result.rewritten(**asdict(self.style))
+            doc._.resolved_text, doc._.edits = text, [edit.to_dict() for edit in edits]
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
