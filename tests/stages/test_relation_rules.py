@@ -76,6 +76,15 @@ def test_a_shipped_rule_can_be_disabled_and_its_words_extended(under):
         ("He walked to his school and then to his church.", "Employ"),
         ("If Tomas became king, he would be the governor of the Church of Norland.", "Employ"),
         ("Ina is not the president of the company.", "Employ"),
+        ("Tom left his office and drove to his club.", "Employ"),
+        pytest.param(
+            "Should he win, he will be the leader of the party.",
+            "Employ",
+            marks=pytest.mark.xfail(
+                strict=True, reason="an inverted condition that the paths miss"
+            ),
+        ),
+        ("Had she been the chief of the company, it would have survived.", "Employ"),
         ("Olle hopes to become the mayor of Lyon.", "Employ"),
         ("She might have been the director of the museum.", "Employ"),
     ],
