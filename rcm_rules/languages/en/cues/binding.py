@@ -54,7 +54,9 @@ def _subject(passage: Passage, verb: int) -> int:
     subjects, base = passage.syntax.subject, passage.base
     for _ in range(_STEPS):
         if verb in subjects:
-            return subjects[verb]
+            # In "Ina, whose films made her rich", the parser may miss the inner subject.
+            between = passage.word[subjects[verb] : verb]
+            return -1 if "whose" in between and between.count(",") % 2 else subjects[verb]
         above = passage.parent[verb]
         if above < 0 or base[verb] not in ("conj", "xcomp", "advcl"):
             break

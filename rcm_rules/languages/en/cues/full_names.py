@@ -288,7 +288,8 @@ def _others(passage: Passage, parts: dict[int, NameParts]) -> dict[int, Bearer]:
                 short[words[:size]].add(words)
             coined = passage.rows[i].category == "organization" and not known.is_common(words[0])
             if len(words) > 1 and (passage["alias_of"][i] or (coined and not parts[i].sort)):
-                short[words[:1]].add(words)
+                for size in range(1, len(words)):
+                    short[words[:size]].add(words)
             for each in (words, [word for word in words if word not in known["function_words"]]):
                 short["", "".join(word[0] for word in each if word[0].isalpha())].add(words)
     found = {}
@@ -299,7 +300,8 @@ def _others(passage: Passage, parts: dict[int, NameParts]) -> dict[int, Bearer]:
             longer = short.get(("", letters.lower())) or short.get(words, set())
         else:
             place = parts[i].sort == "place" or row.marker == "in" or row.role == "modifier"
-            longer = set() if place else short.get(words, set())
+            incorporated = parts[i].sort == "organization" and len(words) == 1  # "Orrin Corp."
+            longer = set() if place or incorporated else short.get(words, set())
         found[i] = bearers[next(iter(longer)) if len(longer) == 1 else words]
         if passage["alias_of"][i] == 0 and row.word_before == "(" and len(longer) == 1:
             bearers[words].same_as = found[i] if found[i] is not bearers[words] else None
