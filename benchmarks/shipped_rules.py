@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import runs
-from benchmarks.accuracy import genre, of_genres
+from benchmarks.accuracy import compare, genre, of_genres
 from rcm_rules import load
 from rcm_rules.core.document import Record
 from rcm_rules.dsl.syntax import Rule
@@ -19,6 +19,7 @@ from rcm_rules.study.corpus import gather, listed
 from rcm_rules.study.study import Study
 
 NEVER_NEEDS = 0.95
+_MOST_DOCUMENTS = 300  # of each split
 CORPORA = ("GUM", "TNE", "LitBank")
 
 
@@ -26,7 +27,8 @@ def _study(corpora: Path, name: str, resolver: Resolver) -> Study:
     """From raw text. TNE and LitBank mark only some mentions, so the others count neither way."""
     key = [
         Record(replace(r.document, tokens=None), replace(r.chains, partial=name != "GUM"))
-        for r in runs.records(corpora / runs.SPLITS[name][1])
+        for split in runs.SPLITS[name]
+        for r in runs.records(corpora / split)[:_MOST_DOCUMENTS]
     ]
     return Study(resolver.engine, gather(listed(key), resolver.engine))
 
@@ -37,6 +39,16 @@ def _verdict(rule: Rule) -> str:
     return rule.verdict if rule.decides else f"{rule.effect:+g}"
 
 
+def genres(study: Study, resolver: Resolver) -> None:
+    """Over both splits, since the development split has only two documents of a genre."""
+    studies = Study(runs.without_rules(resolver).engine, study.batches), study
+    scores = [each.scores(made.links.entity for made in each.decide()) for each in studies]
+    runs.heading("Genre of GUM", "Without the rules", "With them", "Gain")
+    for name in sorted({genre(document.id) for document in study.documents}):
+        compare(name, *(of_genres(each, name) for each in scores))
+    compare("all", *scores)
+
+
 def reliabilities(corpora: Path, model: str | None) -> None:
     resolver = load(model, mentions="found", relations="tagged")
     rules = [rule for rule in resolver.engine.rules if not rule.evidence]
@@ -45,6 +57,8 @@ def reliabilities(corpora: Path, model: str | None) -> None:
         study = _study(corpora, name, resolver)
         for row, (rule, fired) in enumerate(study.fire(rules)):
             counts[row, column] = study.reliability(rule, fired)[:2]
+        if name == "GUM":
+            genres(study, resolver)
     runs.heading("Rule", "Verdict", *CORPORA)
     for rule, cells in zip(rules, counts.tolist(), strict=True):
         shares = [f"{100 * right / n:.0f}% of {n:,}" if n else "" for right, n in cells]
@@ -63,9 +77,6 @@ def gains(corpora: Path, model: str | None) -> None:
     gap = runs.records(corpora / "en/gap/validation.tsv")
     both = [score(gap, resolver.pipe(runs.raw(gap))) for resolver in resolvers]
     runs.row("GAP F1", *(runs.points(s.gap.f1) for s in both), runs.gain(both[1], both[0], "gap"))
-    for name in sorted({genre(record.document.id) for record in key}):
-        bare, ruled = (of_genres(scores, name) for scores in gum)
-        runs.row(name, runs.points(bare.conll), runs.points(ruled.conll), runs.gain(ruled, bare))
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ Only English fills their columns. In other languages they are false or "".
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -107,7 +107,7 @@ def _of_column(
 ) -> None:
     compute = lambda pairs: test(pairs, column)  # noqa: E731
     # What holds only within a sentence need not be looked for beyond the candidates.
-    options = {"learned": False, "among_candidates": group == "Syntax"}
+    options: dict[str, Any] = {"learned": False, "among_candidates": group == "Syntax"}
     register(Attribute(name, Type.BOOLEAN, doc, compute, group, **options))
 
 

@@ -80,7 +80,7 @@ firm_endings: >
   semiconductor telecom wireless logistics freight shipping marine aerospace aviation rail foods
   food brewing beverages brands stores retail markets supermarkets hotels resorts books publishing
   games tools works mills manufacturing engineering construction properties realty consulting
-  associates enterprises grocers brewers builders bakeries farms
+  associates enterprises brothers homes grocers brewers builders bakeries farms
   fitness care audio staffing funding mortgage optical textiles timber haulage electric advisors international global automotive dynamics devices instruments products
 body_endings: >
   university college school academy polytechnic institute hospital clinic museum association

@@ -52,7 +52,7 @@ class English(Language):
 
     @cached_property
     def analyser_stamp(self) -> tuple[str, str] | None:
-        return self.folder and (self.folder.name, weights_digest(_weights(self.folder)))
+        return (self.folder.name, weights_digest(_weights(self.folder))) if self.folder else None
 
     def _with_genders(self, rows: list[Description]) -> list[Description]:
         unsure = [

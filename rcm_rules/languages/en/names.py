@@ -19,6 +19,10 @@ class NameParts(NamedTuple):
     sort: str  # what the words show it to be: person, organization, place, or ""
     sex: str  # that which a title states, or ""
 
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words if word not in knowledge()["small_words"])
+
 
 def ending_sort(word: str) -> str:
     """What a name is that ends in this word."""

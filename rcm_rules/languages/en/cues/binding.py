@@ -33,7 +33,9 @@ def binding(passage: Passage) -> None:
 
 def _bind(passage: Passage, i: int, row: Description) -> None:
     verb = row.parent_token
-    if passage.syntax.upos[verb] != "VERB":
+    if passage.syntax.upos[verb] != "VERB" and (
+        row.kind != "pronoun" or passage.child(verb, "aux") < 0
+    ):
         return
     if passage.lemma[verb] not in passage.known["equating_verbs"] or row.kind == "pronoun":
         passage.point("binder", i, passage.whole(_subject(passage, verb)))

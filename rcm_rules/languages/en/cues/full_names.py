@@ -58,10 +58,10 @@ def full_names(passage: Passage) -> None:
     bearers |= _others(
         passage, {i: parts[i] for i in others if "of" in parts[i].words or not _is_office(parts[i])}
     )
-    for i, bearer in bearers.items():
+    for i, named in bearers.items():
         other = bearers.get(i + passage["alias_of"][i])
-        if other and _first_of(other) is not _first_of(bearer):
-            _first_of(bearer).same_as = _first_of(other)
+        if other and _first_of(other) is not _first_of(named):
+            _first_of(named).same_as = _first_of(other)
     for i, its in parts.items():
         bearer = bearers.get(i)
         passage["full_name"][i] = _first_of(bearer).name if bearer else ""

@@ -41,7 +41,7 @@ def nouns(passage: Passage) -> None:
                 passage["scales"][i], passage["places"][i] = _contrasts(
                     tuple(passage.word[row.first : row.head_token])
                 )
-        elif row.word_before in ("of", "for", "on") and row.first > 1 and row.category != "place":
+        elif row.word_before in ("of", "for", "on") and row.first > 1:
             body = passage.tokens.word[row.first - 2]
             passage["in_name"][i] = body.istitle() and all(
                 map(passage.known.is_common, row.name_words.split())

@@ -15,8 +15,12 @@ def mend_breaks(tokens: Tokens, gaps: np.ndarray) -> list[int]:
     opens = np.diff(tokens.sentence, prepend=-1) > 0
     for i in [i for i in range(2, len(word)) if word[i - 1] == "." and not opens[i]]:
         before = word[i - 2].lower()
-        whole = len(before) > 3 and before.isalpha()  # so no abbreviation that we do not know
-        if gaps[i] and word[i].istitle() and whole and known.is_common(before):
+        whole = (
+            len(before) > 3 - (word[i] == '"') and before.isalpha()
+        )  # so no abbreviation that we do not know
+        quoted = word[i] == '"' and gaps[i + 1 : i + 2].tolist() == [Gap.NOTHING]
+        capital = word[i + quoted].istitle()
+        if gaps[i] and capital and whole and known.is_common(before):
             opens[i] = True
     for i in np.flatnonzero(opens & (gaps > Gap.SPACE) & (gaps < Gap.PARAGRAPH)).tolist():
         if i + 1 < len(word) and _runs_on(word, i, bool(opens[i - 1])):

@@ -53,19 +53,15 @@ class Capitals:
         word, known = self.word[i], self.known
         lower = word.lower()
         if lower in known["function_words"] and not (len(word) > 1 and word.isupper()):
-            return False
+            return i not in self.opening and lower in known.given_names and self._leads(i)  # Per
         if lower in known["times"]:
             return lower in known.given_names and self.upos[i] == "PROPN" and self._leads(i)
         if i not in self.opening:
             return True
+        if lower in known["honorifics"] and self._leads(i):
+            return True
         if not known.is_common(lower) and word not in self.inside:
-            noun = self.upos[i] in ("PROPN", "NOUN", "NUM") and len(word) > 2
-            return (
-                noun
-                or self.upos[i] == "PROPN"
-                or (lower in known.given_names and len(word) > 2)
-                or "_" in word
-            )
+            return self.upos[i] == "PROPN" or (len(word) > 2 and self._stands_as_a_noun(i))
         if word in self.inside and lower not in self.words:
             verbal = self.upos[i] in ("VERB", "AUX", "ADV") and lower in known["common"]
             return not verbal or self._leads(i) or self.upos[i + 1 : i + 2] in (["VERB"], ["AUX"])
@@ -81,6 +77,13 @@ class Capitals:
         plain = following not in known.given_names and following not in known["places"]
         plain = plain and known.is_common(following) and not known.is_person_noun(following)
         return bool(ending_sort(following)) or (plain and following not in known["times"])
+
+    def _stands_as_a_noun(self, i: int) -> bool:
+        word, after = self.word[i], self.word[i + 1 : i + 3]
+        if self.upos[i] in ("NOUN", "NUM") or word.lower() in self.known.given_names or "_" in word:
+            return True
+        named = after[:1] == [","] and after[-1] in self.known["naming_adverbs"]
+        return self.upos[i] == "ADV" and (named or self.upos[i + 1 : i + 2] == ["AUX"])
 
     def _leads(self, i: int) -> bool:
         """Whether another capital follows."""

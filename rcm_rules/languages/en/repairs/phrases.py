@@ -36,6 +36,8 @@ def whole_names(tokens: Tokens, parse: Parse, names: Sequence[NameSpan]) -> None
         edges = parse.pointers[head]
         if deprel in ("conj", "appos") and "and" in tokens.word[head + edges[1] : head]:
             edges[1] = name.first - name.titled - head
+        if tokens.word[head + edges[1]] in knowledge()["naming_words"]:
+            edges[1] = name.first - head
         edges[1::2] = edges[1::2].clip(max=name.first - head)
         edges[2::2] = edges[2::2].clip(min=name.stop - 1 - head)
         for i in span:
@@ -56,7 +58,8 @@ def groups(tokens: Tokens, parse: Parse) -> None:
     parent, deprel, upos = tokens.parent, tokens.deprel, tokens.upos
     plurals = [i for i, word in enumerate(tokens.word) if word.lower() in _PLURAL]
     for joiner in [i for i, word in enumerate(tokens.word) if word == "and"] if plurals else ():
-        last = first = parent[joiner]
+        last = parent[joiner]
+        last = first = parent[last] if deprel[last] in _MODIFYING else last
         while deprel[first] == "conj" and 0 <= parent[first] < first:
             first = parent[first]
         if not first < joiner < last or {upos[first], upos[last]} - {"PROPN", "NOUN", "PRON"}:

@@ -1,6 +1,7 @@
 """One document's parse beside its names, and the ways in which the two can disagree."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -39,12 +40,23 @@ class FirstReading:
         self.edges = np.searchsorted(tokens.sentence, range(tokens.sentence[-1] + 2)).tolist()
 
     def retag(self) -> None:
-        """A coined word with a capital is a name before a noun too: "said Kaytech officials"."""
+        """What the spelling settles without a second reading."""
+        known, tags, word = knowledge(), self.labels.tags, self.word
+        initials = {name.parts.initials for name in self.names if len(name.parts.words) > 2}
+        initials |= {
+            one.parts.initials + other.parts.initials
+            for one, other in pairwise(self.names)
+            if word[one.stop : other.first] in (["of"], ["for"])
+        }
         for name in self.names:
-            i, word = name.first, self.word[name.first]
-            modifier = self.xpos[i] == "NN" and self.deprel[i] == "compound" and word.istitle()
-            if modifier and not knowledge().is_common(word.lower()):
-                self.parse.tag[i] = self.labels.tags.index("PROPN NNP")
+            i, spelled = name.first, word[name.first]
+            modifier = self.xpos[i] == "NN" and self.deprel[i] == "compound" and spelled.istitle()
+            coined = modifier and not known.is_common(spelled.lower())  # "said Kaytech officials"
+            if coined or (spelled.isupper() and spelled.lower() in initials):
+                self.parse.tag[i], self.upos[i] = tags.index("PROPN NNP"), "PROPN"
+        for i in [i for i, tag in enumerate(self.xpos) if tag == "NNP" and word[i].islower()]:
+            if word[i - 1] in ("The", "A") and known.is_person_noun(word[i]):
+                self.parse.tag[i] = tags.index("NOUN NN")
 
     def _tops(self, name: NameSpan) -> list[int]:
         span = range(name.first - name.titled, name.stop)
@@ -54,7 +66,7 @@ class FirstReading:
     def is_modifier(self, name: NameSpan) -> bool:
         """Whether it may be no name at all: "South African", "DNA", "the Company"."""
         top, word = self._tops(name)[-1], self.word[name.first]
-        if self.upos[top] == "PROPN" or name.titled:
+        if self.upos[top] == "PROPN" or name.titled or name.parts.sort == "person":
             return False
         if self.upos[self.parent[top]] == "VERB" and self.deprel[top] == "amod":
             return False

@@ -56,7 +56,8 @@ def _sentence(
 ) -> list[StandIn]:
     words = {i: StandIn(reading.word[i], i, i + 1) for i in range(first, stop)}
     for name in names:
-        if not reading.is_modifier(name) and not reading.is_two(name):
+        subject = verb is not None and verb.first == name.stop
+        if subject or not (reading.is_modifier(name) or reading.is_two(name)):
             for i in range(name.first + 1, name.stop):
                 del words[i]
             word, typed = _familiar(reading, name)

@@ -51,17 +51,20 @@ def _type_of_noun(tokens: Tokens, head: int, guess: str | None) -> str | None:
             _IMPERSONAL.get(known.noun_classes.get(noun, "")) if tokens.xpos[head] == "NN" else None
         )
     if tokens.deprel[head] == "nsubj" and tokens.xpos[head] == "NN":  # "The cleaner came. She ..."
-        opening = bisect_right(tokens.sentence, tokens.sentence[head])
         agent = noun in known["maybe person"] and noun.endswith(_AGENTS)
-        if tokens.word[opening : opening + 1] in (["He"], ["She"]) and (
-            agent or not known.is_common(noun)
-        ):
+        if _is_taken_up(tokens, head) and (agent or not known.is_common(noun)):
             return "PER"
     return (
         "ORG"
         if firm and noun.endswith("maker") and tokens.word[head - 1] not in ("a", "A")
         else None
     )
+
+
+def _is_taken_up(tokens: Tokens, token: int) -> bool:
+    """Whether the next sentence opens with "He" or "She"."""
+    opening = bisect_right(tokens.sentence, tokens.sentence[token])
+    return tokens.word[opening : opening + 1] in (["He"], ["She"])
 
 
 def _cover(mention: Mention, start: int, end: int) -> None:
@@ -92,14 +95,22 @@ def _type(tokens: Tokens, name: NameSpan, head: int, guess: str | None) -> str |
         return "PER" if guess != "TIME" and not known.is_common(first) else None
     if sure and subject and len(parts.words) == 2 and bare and parts.words[1] in _SURNAMES:
         return "PER"
-    if sure or first in known["places"] or guess == "TIME":
+    if (
+        subject
+        and bare
+        and len(parts.words) == 2
+        and first in known.given_names
+        and _is_taken_up(tokens, head)
+    ):
+        return "PER"
+    if ((sure or first in known["places"]) and subject) or guess == "TIME":
         return None
     surname = parts.words[-1] in known["personal"] and (
         len(parts.words) == 1 or first in known.given_names
     )
     if subject and not surname and _acts_as_a_firm(tokens, head):
         return "ORG"
-    coined = first not in known["personal"] or known.is_common(first)
+    coined = first not in known["personal"] or known.is_common(first) or first in known["places"]
     return (
         _as_described(tokens, name.stop, subject)
         if coined and guess not in ("ORG", *_PLACES)
