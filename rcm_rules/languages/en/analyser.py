@@ -58,6 +58,7 @@ class EnglishAnalyser:
 
 class EnglishNetworks:
     rereads = True  # its parser takes any words, so a doubtful sentence can be read again
+    always_groups = False  # "Ina and Olle" becomes a mention even without the other repairs
 
     def __init__(self, folder: Path) -> None:
         words, table = load_part(folder, "vocabulary")
@@ -135,6 +136,7 @@ class EnglishNetworks:
         if document.mentions is None:
             if names is not None:
                 whole_names(tokens, parse, names)
+            if names is not None or self.always_groups:
                 groups(tokens, parse)
             mentions = guessed = find_mentions(text, tokens, parse, types)
         else:

@@ -32,7 +32,7 @@ _STATE_WEIGHT, _DOUBT_WEIGHT = 1.2, 10
 class LargeEnglishAnalyser(EnglishAnalyser):
     def __init__(self, folder: Path, transformer: Transformer | None = None) -> None:
         """Without a `transformer`, it reads the one that its folder names."""
-        super().__init__(folder, repairs=False)  # they make this parser worse
+        super().__init__(folder, repairs=False)  # most make this parser worse
         self._transformer = transformer or Transformer(**load_part(folder, "encoder")[0])
         self._transformer.download()
 
@@ -45,6 +45,8 @@ class LargeEnglishAnalyser(EnglishAnalyser):
 
 
 class _LargeNetworks(EnglishNetworks):
+    always_groups = True
+
     def __init__(self, folder: Path, transformer: Transformer) -> None:
         self._transformer = transformer
         self._settings, self._arrays = load_part(folder, "parser")
