@@ -6,11 +6,11 @@ from typing import Any
 
 from rcm_rules.audit.auditing import Audit
 from rcm_rules.audit.measures import Measured
+from rcm_rules.core.cells import as_text
 from rcm_rules.dsl.printing import show
 from rcm_rules.dsl.sentences import sentence
 
 FORMAT_VERSION = 1
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_dict(audit: Audit) -> dict[str, Any]:
@@ -43,13 +43,8 @@ def to_csv(audit: Audit) -> str:
     rows += [measured.to_row() for measured in audit.stage_rules.values()]
     writer = csv.DictWriter(stream, rows[0] if rows else ["name"])
     writer.writeheader()
-    writer.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
+    writer.writerows({name: as_text(value) for name, value in row.items()} for row in rows)
     return stream.getvalue()
-
-
-def _as_text(value: Any) -> Any:
-    """A spreadsheet would run `=1+1`."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value
 
 
 def _corpus(audit: Audit) -> dict[str, Any]:

@@ -168,10 +168,12 @@ def test_the_commands_share_it_and_can_turn_it_off(rcm, cache, misses, tmp_path,
         patch.setenv("RCM_CACHE", "off")
         assert Cache.default() is None
     assert not cache.folder.exists()
-    misses.clear()
-    for words in (["mine", corpus, "-o", own], ["audit", corpus], ["diff", own, own, corpus]):
-        assert rcm(*words).status == 0
-    assert len(misses) == 1
+    # The miner cuts its batches by fold, so it shares them only with itself.
+    mine, diff = ["mine", corpus, "-o", tmp_path / "mined.rcm"], ["diff", own, own, corpus]
+    for first, second in ((mine, mine), (["audit", corpus], diff)):
+        assert rcm(*first).status == 0 and misses
+        misses.clear()
+        assert rcm(*second).status == 0 and not misses
 
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
