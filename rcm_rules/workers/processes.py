@@ -1,5 +1,6 @@
 """Workers on this machine. Each has an executor of its own, so one that dies costs one shard."""
 
+import gc
 import os
 import threading
 import time
@@ -64,6 +65,7 @@ def _start(worker: Worker, parent: int) -> None:
 
     global _worker
     _worker = worker
+    gc.set_threshold(50_000)  # as in a command: documents hold many objects and hardly any cycles
     signal(SIGINT, SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=end_with_parent, daemon=True).start()
 
