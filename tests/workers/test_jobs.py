@@ -1,15 +1,11 @@
 import multiprocessing
 import os
-from functools import reduce
-from operator import add
 
-import numpy as np
 import pytest
 from harbours import FERRY, news, rules
 
 from rcm_rules import RcmError, load
 from rcm_rules.audit import audit, render
-from rcm_rules.audit.tally import Tally
 from rcm_rules.engine import preparation
 from rcm_rules.study.corpus import gather
 from rcm_rules.workers import processes
@@ -70,19 +66,11 @@ def test_reading_keeps_little_ahead_and_a_fault_comes_in_its_turn():
 
 def test_the_counts_of_shards_add_up_to_those_of_the_corpus(tmp_path, monkeypatch):
     resolver = load(rules=rules(tmp_path, APART + FERRY))
-    engine = resolver.engine
-
-    def tallies():
-        for batch in gather(news(0, 8), engine):
-            outcome = engine.decide(engine.add_relations(batch.scored))
-            yield Tally.of(engine, batch.scored, outcome, batch.key.truth(outcome.pairs))
-
-    parts, report = list(tallies()), render(audit(news(0, 8), resolver), "csv")
+    assert len(gather(news(0, 8), resolver.engine)) == 4
+    in_parts = render(audit(news(0, 8), resolver, thorough=True), "json")
     monkeypatch.setattr(preparation, "BATCH_DOCUMENTS", 500)
-    [whole] = tallies()
-    assert len(parts) == 4 and whole.fired.any()
-    np.testing.assert_equal(vars(reduce(add, parts)), vars(whole))
-    assert report == render(audit(news(0, 8), resolver), "csv")
+    assert '"result": "broken"' in in_parts
+    assert in_parts == render(audit(news(0, 8), resolver, thorough=True), "json")
 
 
 @pytest.mark.parametrize("command", ["resolve", "audit"])
