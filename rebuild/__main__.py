@@ -7,7 +7,7 @@ from pathlib import Path
 
 # In the order that they depend on each other.
 ENCODERS = ("analyser", "zh.vectors", "zh.names")
-STEPS = ("words", "knn", "nymble", "english", "chinese", "japanese", "calibration")
+STEPS = ("words", "knn", "nymble", "english", "chinese", "japanese", "calibration", "linking")
 
 
 def main() -> None:

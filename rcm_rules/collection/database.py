@@ -174,4 +174,4 @@ class Database:
             raise self._fault(f"the collection cannot be used: {error}") from None
 
     def _fault(self, message: str, hint: str | None = None) -> RcmError:
-        return RcmError(Diagnostic(message, self.path and str(self.path), hint=hint))
+        return RcmError(Diagnostic(message, str(self.path) if self.path else None, hint=hint))

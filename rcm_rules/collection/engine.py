@@ -78,7 +78,8 @@ class CollectionEngine(Engine):
 
         With `excerpts`, the table has a text in which to show each entity.
         """
-        builder = TableBuilder(self.model.language, self.link_model, excerpts)
+        shipped = {name for name, layer in self.within.ruleset.layer.items() if not layer}
+        builder = TableBuilder(self.model.language, self.link_model, excerpts, shipped)
         for record in records:
             builder.add(in_prose(record))
         return builder.table()
@@ -91,8 +92,9 @@ class CollectionEngine(Engine):
         found = [blocking.by_name(table, relations)]
         for keys in blocking.by_story(table) if self.link_model.knows_words else ():
             found.append(keys[self.link_model.score(PairTable.of(table, keys)) > _HOPELESS])
-        pairs = PairTable.of(table, distinct(joined(found)))
-        pairs = pairs.take(np.flatnonzero(np.not_equal(*pairs.both("source"))))
+        pairs = PairTable.of(table, distinct(joined([*found, table.apart])))
+        wanted = ~pairs.column("same_document") | pairs.column("kept_apart")
+        pairs = pairs.take(np.flatnonzero(wanted))
         pairs.relations = relations
         return ScoredPairs(pairs, joined(list(map(self.link_model.score, pairs.parts(_PART)))))
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rcm_rules.analysis.word_knowledge import WordKnowledge
 from rcm_rules.collection.first_pass import ordinary_words
-from rcm_rules.core.document import Entity, Mention, Record
+from rcm_rules.core.document import Document, Entity, Mention, Record
 from rcm_rules.core.entity_types import category
 from rcm_rules.core.pieces import pieces
 from rcm_rules.engine.known import KnownEntities
@@ -86,8 +86,8 @@ class Profiler:
         ):
             entity = entities[id]
             best = min(mentions, key=lambda m: (m.kind != "name", m.kind == "pronoun"))
-            is_one = not (_AND.search(entity.name) and is_coordination(record.document, best))
-            named = is_one and is_named(entity, mentions) and not (cased and entity.name.islower())
+            named = is_named(entity, mentions) and not _is_list(record.document, entity, best)
+            named = named and not (cased and entity.name.islower())
             profile = self._profile(text, entity, mentions, best, place, named)
             yield Profiled(entity, best, profile, self._context(text, mentions))
 
@@ -190,6 +190,14 @@ def is_named(entity: Entity, mentions: Sequence[Mention]) -> bool:
     """Whether the text calls it by a proper name, or the user's list does."""
     by_name = any(mention.kind == "name" or mention.stands_for for mention in mentions)
     return bool(entity.known_id) or (by_name and _is_proper(entity.name))
+
+
+def _is_list(document: Document, entity: Entity, mention: Mention) -> bool:
+    """Unlike "Ina and Olle", a firm such as "Wren and Dahl" has one name."""
+    if not _AND.search(entity.name):
+        return False
+    are_people = category(entity.type) == "person" and " and " in entity.name
+    return are_people or is_coordination(document, mention)
 
 
 def _is_proper(name: str) -> bool:

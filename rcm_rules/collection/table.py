@@ -1,7 +1,7 @@
 """From resolved documents to the table of their entities."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from io import StringIO
 from typing import Any
 
@@ -11,8 +11,8 @@ from rcm_rules.analysis.language import Language
 from rcm_rules.attributes.wording import KNOWN_ID
 from rcm_rules.collection.blocking import similar_documents
 from rcm_rules.collection.first_pass import LinkModel
-from rcm_rules.collection.profiles import Profile, Profiler
-from rcm_rules.core.columns import Vocabulary
+from rcm_rules.collection.profiles import Profile, Profiled, Profiler
+from rcm_rules.core.columns import Vocabulary, distinct, pack
 from rcm_rules.core.document import Document, Mention, Record, Relation, Span
 from rcm_rules.tables.entities import EntityTable
 from rcm_rules.tables.weights import Counts, unit_rows
@@ -33,7 +33,12 @@ class _Columns(dict[str, np.ndarray]):
 class TableBuilder:
     """Takes documents one at a time, and keeps only columns of them."""
 
-    def __init__(self, language: Language, model: LinkModel, excerpts: bool) -> None:
+    def __init__(
+        self, language: Language, model: LinkModel, excerpts: bool, shipped: Container[str]
+    ) -> None:
+        """`shipped` names the rules within documents that are not the user's."""
+        self._shipped = shipped
+        self._apart: list[tuple[int, int]] = []
         self._language, self._model = language, model
         self._profiler = Profiler(language.word_knowledge, model.frequencies)
         self._vocabulary, self._terms = Vocabulary(), Vocabulary()
@@ -51,6 +56,7 @@ class TableBuilder:
         countries = [found.profile for found in profiled if found.profile.is_country]
         main = max(countries, key=lambda profile: profile.size).name_words if countries else ""
         self._countries.append(code(main))
+        self._apart += self._kept_apart(record, profiled)
         for entity, best, profile, context in profiled:
             ids[entity.id] = id = f"{len(self._sources)}:{entity.id}"
             extra = {KNOWN_ID: entity.known_id} if entity.known_id else _NOTHING
@@ -81,6 +87,7 @@ class TableBuilder:
         weights = self._model.word_weights(self._terms.strings, topics)
         topics = unit_rows(topics, weights)
         text = self._excerpts.getvalue() if self._excerpts else ""
+        apart = np.argsort(order)[np.array(self._apart, int).reshape(-1, 2)]
         return EntityTable(
             [Document("the collection", text, None, mentions, self._relations)],
             mentions,
@@ -89,11 +96,26 @@ class TableBuilder:
             vectors,
             np.zeros((len(order), 0), np.float16),
             sources=self._sources,
+            apart=distinct(pack(apart.max(1), apart.min(1))),
             topics=topics,
             neighbours=unit_rows(similar_documents(topics)),
             contexts=unit_rows(self._contexts.matrix(), weights)[order],
             wordings=unit_rows(self._wordings.matrix(), weights)[order],
         )
+
+    def _kept_apart(self, record: Record, profiled: list[Profiled]) -> Iterator[tuple[int, int]]:
+        """Rows that the document is about to add. A third one must not join them after all."""
+        place = {found.entity.id: i for i, found in enumerate(profiled) if found.profile.name_words}
+        for anaphor, link in record.chains.rejected.items():
+            ends = [
+                place.get(record.chains.entity.get(id, "")) for id in (anaphor, link.antecedent)
+            ]
+            if (one := ends[0]) is None or (other := ends[1]) is None or one == other:
+                continue
+            are_people = profiled[one].profile.given and profiled[other].profile.given
+            bans = (reason.rule for reason in link.rules if reason.verdict == "never")
+            if any(are_people or rule not in self._shipped for rule in bans):
+                yield len(self._mentions) + one, len(self._mentions) + other
 
     def _span(self, document: Document, mention: Mention) -> Span:
         """Where the mention stands in a line of its own among the excerpts."""

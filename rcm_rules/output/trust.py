@@ -60,7 +60,7 @@ class Predicates:
         return name in self._symmetric or _is_symmetric_label(name)
 
     def narrower(self, name: str) -> Sequence[str]:
-        return self._narrower.get(name, ())  # type: ignore[no-any-return]
+        return self._narrower.get(name, ())
 
     @cached_property
     def _shipped(self) -> set[str]:

@@ -21,6 +21,8 @@ class EntityTable(MentionTable):
     """
 
     sources: list[str] = field(default_factory=list)  # the documents' ids
+    # Packed pairs of one document's entities, which a `never` kept apart there.
+    apart: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     topics: Any = None  # documents by words
     neighbours: Any = None  # documents by the documents that are most like them
     contexts: Any = None  # rows by the words around their mentions

@@ -1,12 +1,12 @@
 """Attributes of one document's entity."""
 
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from rcm_rules.attributes.across.registry import across, of_entity
-from rcm_rules.core.columns import distinct, pack, unpack
+from rcm_rules.core.columns import among, distinct, pack, unpack
 from rcm_rules.tables.entities import EntityTable
 from rcm_rules.tables.registry import Type
 
@@ -96,6 +96,13 @@ def across_documents(pairs: "PairTable") -> np.ndarray:
 def same_document(pairs: "PairTable") -> np.ndarray:
     """They are two entities of one document. Only `always` and `never` meet such a pair."""
     return np.equal(*pairs.both("source"))
+
+
+@across()
+def kept_apart(pairs: "PairTable") -> np.ndarray:
+    """They are named entities of one document, in which a `never` undid a link between them.
+    A shipped rule counts only between two people's full names."""
+    return among(pairs.keys, cast(EntityTable, pairs.mentions).apart)
 
 
 @across()

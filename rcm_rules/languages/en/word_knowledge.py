@@ -24,7 +24,9 @@ class EnglishWordKnowledge(WordKnowledge):
         self._function_words = (known["function_words"] | {"s", "t"}) - _COUNTED
         self._honorifics = {word.rstrip(".") for word in known["honorifics"]}
         self._legal_forms = {word.replace(".", "") for word in known["legal_forms"]}
-        self._countries = _countries()
+        rows = _demonyms()
+        self._demonyms = {row[0] for row in rows}
+        self._countries = {name: row[1] for row in rows for name in row[1:]}  # to its first name
         self._stems = lru_cache(maxsize=100_000)(self._stem)
 
     def stem(self, word: str) -> str:
@@ -88,10 +90,16 @@ class EnglishWordKnowledge(WordKnowledge):
     def is_title(self, word: str) -> bool:
         return word in self._known["titles"] or word in self._honorifics
 
+    def is_demonym(self, name: Sequence[str]) -> bool:
+        return tuple(name) in self._demonyms and not self.is_country(name)
+
+    def ends_a_body(self, word: str) -> bool:
+        lists = ("body_endings", "firm_endings", "legal_forms")
+        return any(word in self._known[its] for its in lists)
+
     def is_field(self, name: Sequence[str]) -> bool:
         """Whether it reads like "Social Services", which is a portfolio and not an employer."""
-        lists = ("body_endings", "firm_endings", "legal_forms")
-        is_body = name[-1] != "services" and any(name[-1] in self._known[its] for its in lists)
+        is_body = name[-1] != "services" and self.ends_a_body(name[-1])
         return len(name) > 1 and not is_body and all(map(self.is_common, name))
 
     def describes(self, word: str) -> bool:
@@ -112,8 +120,7 @@ class EnglishWordKnowledge(WordKnowledge):
         return word in _GENERIC
 
 
-def _countries() -> dict[tuple[str, ...], tuple[str, ...]]:
-    """From each name of a country to its first: "USA" is "United States"."""
+def _demonyms() -> list[list[tuple[str, ...]]]:
+    """Each adjective, and then the names of its country."""
     lines = read_text(RULES / "en" / "relations" / "demonyms.tsv").casefold().splitlines()
-    rows = ([spelling(name) for name in line.split("\t")[1:]] for line in lines)
-    return {name: row[0] for row in rows for name in row}
+    return [list(map(spelling, line.split("\t"))) for line in lines]
