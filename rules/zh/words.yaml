@@ -1,7 +1,7 @@
 # The words of the Chinese analyser and relation tagger, in simplified characters.
 
-# Nouns by entity type and class. The classes are those of en/relation-words.yaml, whose patterns
-# serve both languages. A noun that is not listed has the class of its longest listed ending.
+# Nouns by entity type and class. The classes are those that relations/classes.rcm reads as
+# `token.noun_class`. A noun that is not listed has the class of its longest listed ending.
 nouns:
   PER:
     executive: >

@@ -37,11 +37,11 @@ class MentionEditor:
         self.rounds: dict[str, MentionTable] = {}  # by rule, the table that it saw
         self._matcher: PatternMatcher | None = None
         self._settings: list[tuple[int, str, str, str]] = [  # document, id, column, value
-            (place, mention.id, *setting)
+            (place, mention.id, column, value)
             for place, document in enumerate(analysed)
             for mention in document.mentions or ()
             if STATED in mention.extra
-            for setting in mention.extra[STATED].items()
+            for column, value in mention.extra[STATED].items()
         ]
         self._redescribe({})
 
