@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rcm_rules.attributes import ATTRIBUTES
 from rcm_rules.engine.first_pass.models import FirstPass
 from rcm_rules.engine.first_pass.ranker import Ranker
 from rcm_rules.tables.pairs import PairTable
@@ -91,7 +90,7 @@ def _with_context(pairs: PairTable, rows: np.ndarray) -> PairTable:
     """Those pairs alone, with the attributes that depend on their anaphors' other candidates."""
     chosen = pairs.take(rows)
     for name in ("nearer_agreeing", "nearer_same_lemma", "nearer_subjects"):
-        chosen.memo[ATTRIBUTES[name].compute] = pairs.column(name)[rows]
+        chosen.memo[name] = pairs.column(name)[rows]
     return chosen
 
 

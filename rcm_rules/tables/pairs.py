@@ -64,8 +64,8 @@ class PairTable(Memo):
         attribute = ATTRIBUTES[name]
         if attribute.owner:
             return self.mentions.derive(attribute.compute).take(self.owners(attribute.owner))
-        column: np.ndarray = self.derive(attribute.compute)
-        return column
+        # One that was put there by name cannot be derived again, and is never forgotten.
+        return np.asarray(self.memo[name] if name in self.memo else self.derive(attribute.compute))
 
     def owners(self, owner: str) -> np.ndarray:
         return self.anaphor if owner == "anaphor" else self.antecedent

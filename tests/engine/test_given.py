@@ -119,4 +119,5 @@ def test_known_entities_come_back_with_their_ids_and_change_no_link(resolve, sav
     (plain,), (named,) = resolve(text), resolve(text, "--known", known)
     ids = {entity["name"]: entity.get("known_id") for entity in named["entities"]}
     assert ids == {"Mary Smith": "Q1", "Norway": "Q2", "Paris": None}
+    assert [m.pop("known_id", None) for m in named["mentions"]] == ["Q1", "Q2", None, None]
     assert named["mentions"] == plain["mentions"]

@@ -221,9 +221,10 @@ def test_gap_gets_its_answers(rcm, save):
 @pytest.mark.parametrize("view", output.VIEWS)
 def test_every_view_shows_the_entity(rcm, save, view):
     shown = {"terminal": "[She]₁", "html": "<!doctype html>", "text": "Mary Smith fires"}
+    shown |= {"rewritten": "Mary Smith fires", "triples": '"subject_name": "Mary Smith"'}
     status, out, _ = rcm("resolve", save("a.txt", KILN), "--to", view)
     assert status == 0
-    assert shown.get(view, '"name": "Mary Smith"').lower() in out.lower()
+    assert shown[view].lower() in out.lower()
 
 
 def test_a_misspelt_format_gets_a_suggestion(rcm, save):
