@@ -54,7 +54,7 @@ class Engine:
         """`layers` are laid over the model's rules, unless the `ruleset` comes ready loaded."""
         self.model, self.layers, self.options = model, layers, options or Options()
         self.known = known
-        self.ruleset = ruleset or load(self.all_layers)
+        self.ruleset = ruleset or _scaled(load(self.all_layers), model.correction_scale)
         self.compiler = Compiler(self.ruleset)
         self._folds: dict[int | None, Model] = {None: model}
 
@@ -231,6 +231,17 @@ class Engine:
             for i, found in zip(untagged, tagged, strict=True):
                 relations[i] += found
         return relations
+
+
+def _scaled(ruleset: RuleSet, scale: float) -> RuleSet:
+    """With other weights on the model's own pinned corrections. A user's rules stay as written."""
+    searched = {name for name, template in ruleset.templates.items() if template.open}
+    scaled = {
+        name: replace(rule, weight=round(scale * abs(rule.effect), 2))
+        for name, rule in ruleset.rules.items()
+        if rule.pinned and rule.origin in searched and rule.effect and not ruleset.layer[name]
+    }
+    return ruleset if scale == 1 else replace(ruleset, rules=ruleset.rules | scaled)
 
 
 def _keep_given_zeros(chains: GivenChains, table: MentionTable, given: Sequence[Chains]) -> None:

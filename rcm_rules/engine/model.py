@@ -40,6 +40,8 @@ class Model:
     # Where a `never` forbids one of two links, a heuristic's link is kept before a guess, and a
     # name or noun that loses its best candidate takes the next only if that is a clear one.
     cautious: bool = False
+    # Multiplies the weights of the model's pinned corrections. A better first pass needs them less.
+    correction_scale: float = 1.0
     symmetric: list[str] = field(default_factory=list)  # relation labels
     mapping: Mapping[str, Target] = field(default_factory=dict)
     # The optional parts that the folder holds: rules, tagger, front-end, rescorer, tournament.
@@ -153,5 +155,7 @@ def _faults(settings: Mapping[str, Any]) -> Iterator[tuple[str, str | None]]:
         yield "analyser is a name and a digest", None
     if type(settings["threshold"]) not in (int, float):
         yield "threshold is a number, in log-odds", None
+    if type(scale := settings.get("correction_scale", 1)) not in (int, float) or scale <= 0:
+        yield "correction_scale is a number above 0", None
     for key, value in settings["recipe"].items():
         yield from setting_faults(key, value)

@@ -91,6 +91,7 @@ def train(
         copy_rules(folder, base, own)
         model = Model(folder, language, recipe, parts=["rules"], seen=_folds(corpus, recipe))
         model.cautious = True
+        model.correction_scale = adapted.correction_scale if adapted else 1.0
         model.seen = {**(_folds(others, recipe) if others else {}), **model.seen}
         # An adapted model may meet either kind of mentions, whichever it learns from.
         sources = ["given", "found"] if adapted and language.folder else recipe.train_on

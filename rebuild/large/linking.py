@@ -38,7 +38,12 @@ def untrained(work: Path, analyser: Path, transformer: Transformer) -> Model:
     language = replace(embedded.language, folder=analyser, analyser=reader)
     recipe = replace(load_recipe(), first_pass="bilinear", train_on=["given", "found"])
     model = Model(work / "en-large", language, recipe, FIRST_PASS.threshold)
-    return replace(model, cautious=True, symmetric=embedded.symmetric)
+    return replace(
+        model,
+        cautious=True,
+        correction_scale=FIRST_PASS.correction_scale,
+        symmetric=embedded.symmetric,
+    )
 
 
 def all_lessons(

@@ -57,9 +57,10 @@ class FirstPassSettings(NamedTuple):
         *("speaker", "governor", "word_before", "word_after"),
     )
     paragraph_steps: tuple[int, ...] = (3, 5, 6)  # in dialogue, they tell whose turn it is
-    # Both were chosen on GUM's development split.
+    # These were chosen on GUM's development split.
     temperature: float = 1.35
     threshold: float = -0.4
+    correction_scale: float = 0.4
 
 
 FIRST_PASS = FirstPassSettings()

@@ -10,8 +10,10 @@ import pytest
 from harbours import NEWS, news
 
 import rcm_rules
+from rcm_rules.core.document import Document, Mention
 from rcm_rules.core.resources import MODELS
 from rcm_rules.engine.recipe import load_recipe
+from rcm_rules.formats.words import joined
 from rcm_rules.languages import load_model
 from rcm_rules.languages.en import large
 from rcm_rules.training import train
@@ -47,6 +49,29 @@ def test_a_rule_corrects_it_and_explain_says_so(rcm, tmp_path):
     )
     assert status == 0
     assert "no_him" in out
+
+
+def test_a_group_is_a_mention(resolver):
+    result = resolver("Sunniva and Bram mended the net. They sold it.")
+    assert ["Sunniva and Bram", "They"] in clusters(result)
+
+
+def test_a_name_heads_the_one_mention_that_a_noun_and_it_make():
+    text, tokens = joined([["its", "leader", "Ina", "Voss"]])
+    tokens.upos, tokens.parent = ["PRON", "NOUN", "PROPN", "PROPN"], [1, -1, 1, 2]
+    tokens.deprel, tokens.states = ["nmod:poss", "root", "appos", "flat"], np.eye(4)
+    whole = Mention("m0", 0, len(text), (4, 10), "nominal")
+    large._head_by_names(Document("", text, tokens, [whole]), 1)
+    assert (text[slice(*whole.head)], whole.kind) == ("Ina Voss", "name")
+    assert tokens.states[2].tolist() == [0, 1, 0, 0]
+
+
+def test_shipped_corrections_weigh_less_and_a_users_do_not(tmp_path):
+    own = "pinned rule own from missed_link: when same_text then more_likely weight 2"
+    (rules := tmp_path / "a.rcm").write_text(own)
+    small, big = (rcm_rules.load(m, rules=rules).engine.ruleset.rules for m in ("en", "en-large"))
+    assert big["own"].effect == 2
+    assert 0 < big["subject_goes_on"].effect < small["subject_goes_on"].effect
 
 
 def test_given_mentions_are_kept_and_linked(resolver):
