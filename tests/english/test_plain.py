@@ -1,15 +1,18 @@
 """The short texts of benchmarks/plain_english.txt, from raw text with the embedded model."""
 
 from collections import defaultdict
+from importlib import import_module
+from pathlib import Path
 from statistics import mean
 
 import rcm_rules
-from benchmarks.plain_english import outcomes, read_cases
 
 
-def test_nine_in_ten_are_right_and_no_kind_is_weak():
-    cases = list(read_cases())
-    right = outcomes(cases, rcm_rules.load())
+def test_nine_in_ten_are_right_and_no_kind_is_weak(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    benchmark = import_module("benchmarks.plain_english")
+    cases = list(benchmark.read_cases())
+    right = benchmark.outcomes(cases, rcm_rules.load())
     by_kind = defaultdict(list)
     for case, its in zip(cases, right, strict=True):
         by_kind[case.kind].append(its)
