@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +21,8 @@ _SCHEMA = f"""
 BEGIN;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE documents (
-    number INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, record TEXT NOT NULL,
-    UNIQUE (id, digest)
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL,
+    own_id TEXT NOT NULL UNIQUE, record TEXT NOT NULL, UNIQUE (id, digest)
 );
 CREATE INDEX by_digest ON documents (digest, id);
 CREATE TABLE entities (
@@ -113,12 +114,20 @@ class Database:
         with self._transaction():
             for record in records:
                 id, digest = identity(record.document)
-                line = storable(json.dumps(jsonl.to_dict(record), ensure_ascii=False))
-                query = "SELECT number FROM documents WHERE id = ? AND (digest = ? OR ?)"
+                query = "SELECT number, own_id FROM documents WHERE id = ? AND (digest = ? OR ?)"
                 query += " ORDER BY digest = ? DESC, number DESC"
-                number = self._one(query, id, digest, replace, digest)
-                row = number, id, digest, line
-                self._sql.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", row)
+                earlier = next(self._rows(query, id, digest, replace, digest), None)
+                number, own_id = earlier or (None, self._unused(id))
+                data = jsonl.to_dict(record) | ({} if own_id == id else {"id": own_id})
+                row = number, id, digest, own_id, storable(json.dumps(data, ensure_ascii=False))
+                self._sql.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
+
+    def _unused(self, id: str) -> str:
+        """Links and triples name a document by its id, so a second "1" becomes "1~2"."""
+        used = self._one("SELECT count(*) FROM documents WHERE id = ?", id)
+        names = (f"{id}~{n}" if n > 1 else id for n in count(used + 1))
+        query = "SELECT count(*) FROM documents WHERE own_id = ?"
+        return next(name for name in names if not self._one(query, name))
 
     def documents(self, *, as_added: bool = False) -> Iterator[tuple[int, str, Record]]:
         """Each one's number, digest and record, by default in an order of their own."""

@@ -55,7 +55,7 @@ def test_a_document_is_replaced_only_when_asked(resolver, results, tmp_path):
     replaced = ids(tmp_path / "s.db", resolver, edited, replace=True)
     assert replaced["d", "Hilda Brenner"] == first["d", "Hilda Brenner"]
     assert ("d", "Bergen") not in replaced
-    assert {("d", "Bergen"), ("d", "Lyon")} <= ids(tmp_path / "s.db", resolver, results).keys()
+    assert {("d~2", "Bergen"), ("d", "Lyon")} <= ids(tmp_path / "s.db", resolver, results).keys()
 
 
 def test_an_interrupted_run_keeps_what_it_had_read(resolver, results, tmp_path, monkeypatch):
