@@ -23,9 +23,7 @@ def read_rows(path: Path) -> list[list[str]]:
     rows: Iterable[list[str]] = (line.split("\t") for line in text.splitlines())
     if path.suffix.lower() in (".csv", ".tsv"):
         # Spreadsheets in much of Europe separate with semicolons.
-        delimiter = (
-            "\t" if "\t" in text or path.suffix.lower() == ".tsv" else max(",;", key=text.count)
-        )
+        delimiter = "\t" if path.suffix.lower() == ".tsv" else max("\t,;", key=text.count)
         reader = csv.reader(
             io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
         )
