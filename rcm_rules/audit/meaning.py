@@ -29,8 +29,8 @@ class Interpreter:
         self._ruleset, self._relations = ruleset, relations
         self._files: dict[str, s.RuleFile] = {}
 
-    def __call__(self, rule: s.Rule | s.Template) -> Meaning:
-        terms = dict(self._terms(rule.when, set()))
+    def __call__(self, rule: s.AnyRule) -> Meaning:
+        terms = {} if isinstance(rule, s.RelationRule) else dict(self._terms(rule.when, set()))
         return Meaning(sentence(rule, self._ruleset), self.comments(rule), terms)
 
     def comments(self, node: s.Node) -> list[str]:
