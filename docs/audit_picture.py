@@ -36,11 +36,11 @@ if __name__ == "__main__":
     with chromium() as browser:
         page = browser.new_page(viewport=SIZE)
         page.set_content(report())
-        page.locator("#rules details[id]:has(.fixed):has(.broken) > summary").first.click()
+        page.locator("#rules details[id] > summary").first.click()
         page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
         page.mouse.move(0, 0)
-        opened = page.locator("#rules details[open] .halves").first.bounding_box()
-        clip = {"x": 0, "y": 0, "width": SIZE["width"], "height": opened["y"] - 4}
+        third = page.locator("#rules details[id]").nth(2).bounding_box()
+        clip = {"x": 0, "y": 0, "width": SIZE["width"], "height": third["y"]}
         picture = Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         ROOT / "docs/audit.png", optimize=True
