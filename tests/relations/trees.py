@@ -14,7 +14,7 @@ def tagged(document):
     """Each relation as (arg1, subtype, arg2); a modifier shows as "=" and what it stands for."""
     table = mention_table([document], ENGINE.model, ENGINE.compiler)
     name = {m.id: f"={m.stands_for}" if m.stands_for else m.id for m in table.mentions}
-    ace = [r for r in table.tagged[0] if r.type != "NOUN"]
+    ace = [r for r in table.tagged[0] if r.type not in ("NOUN", "FACT")]
     return {(name[r.arg1], r.subtype or r.type, name[r.arg2]) for r in ace}
 
 

@@ -14,7 +14,7 @@ from harbours import news, rules
 
 import rcm_rules
 from rcm_rules import RcmError, load
-from rcm_rules.core.resources import MODELS
+from rcm_rules.core.resources import GRAMMAR, MODELS, RULES
 from rcm_rules.workers.build import build, content
 
 distributed = pytest.importorskip("distributed")
@@ -122,6 +122,8 @@ def test_killing_a_worker_changes_nothing(cluster):
 
 def test_another_build_is_refused_even_if_it_joins_late(rcm, corpus, tmp_path):
     other = shutil.copytree(PACKAGE, tmp_path / "other" / "rcm_rules")
+    for data in GRAMMAR, RULES:  # in a checkout they lie beside the package
+        shutil.copytree(data, other.parent / data.name)
     (other / "data/models/en/model.json").write_text("{}")
     with running(tmp_path) as cluster:
         with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):

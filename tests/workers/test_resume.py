@@ -26,7 +26,7 @@ class Shards(list):
 
 @pytest.fixture
 def shards(monkeypatch):
-    done, real = Shards(), Engine.score
+    done, real = Shards(), Engine.score_prepared
 
     def score(engine, documents, *rest):
         if len(done) == done.stop:
@@ -34,7 +34,7 @@ def shards(monkeypatch):
         done.append([document.id for document in documents])
         return real(engine, documents, *rest)
 
-    monkeypatch.setattr(Engine, "score", score)
+    monkeypatch.setattr(Engine, "score_prepared", score)
     return done
 
 
