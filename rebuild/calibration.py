@@ -21,7 +21,7 @@ from rebuild.gum import commercial_gum
 
 # The large model has no folds, so it borrows the embedded one's weights, which suit it better than
 # weights fitted on LitBank. Its cut was chosen on GUM's development split.
-_BORROWERS = {"en-large": 0.8}
+_BORROWERS = {"en-large": 0.78}
 _PRONOUNS = {"he", "him", "his", "she", "her", "hers", "it", "its", "they", "them", "their"}
 
 
