@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from rcm_rules.core.document import Chains, Document, EmptyNode, Mention, Record
 from rcm_rules.formats import brackets
 from rcm_rules.formats.brackets import Bracket
-from rcm_rules.formats.conllu_words import ConlluWords, WordReader
+from rcm_rules.formats.conllu_words import ConlluWordReader, ConlluWords
 from rcm_rules.formats.numbering import Found, numbered
 from rcm_rules.formats.source import Result, Source, attempt
 
@@ -90,7 +90,7 @@ def _documents(source: Source) -> Iterator[tuple[int, list[str]]]:
 
 def _document(source: Source, first: int, lines: list[str], fields: str | None, id: str) -> Record:
     source.check("\n".join(lines), first)
-    reader = WordReader(source, first, lines)
+    reader = ConlluWordReader(source, first, lines)
     text, entities = reader.read(), reader.entities()
     layout = ConlluLayout(lines, reader.words, fields or FIELDS)
     record = Record(Document(id, text, reader.words.tokens, line=first), layout=layout)

@@ -28,7 +28,7 @@ class ConlluWords:
     empty_rows: list[int] = field(default_factory=list)  # of each empty node
 
 
-class WordReader:
+class ConlluWordReader:
     """Works on whole columns and sentences, since corpora run to millions of words.
 
     A node is any line with columns: a word, a multiword token or an empty node.

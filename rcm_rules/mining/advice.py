@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rcm_rules.core.plurals import counted
 from rcm_rules.engine.recipe import Recipe
-from rcm_rules.mining.stages import Findings
+from rcm_rules.mining.stages import Proposal
 from rcm_rules.mining.validation import Validation
 from rcm_rules.study.study import Study
 
@@ -13,7 +13,7 @@ _FEW = 10  # documents
 
 
 def advise(
-    study: Study, found: Findings, validation: Validation | None, recipe: Recipe
+    study: Study, found: Proposal, validation: Validation | None, recipe: Recipe
 ) -> Iterator[str]:
     for stage, change in validation.losses.items() if validation else ():
         yield f"left out {stage}, which changed the held-out score by {100 * change:+.1f}"

@@ -20,7 +20,7 @@ from rcm_rules.mining.conventions import mine_conventions
 from rcm_rules.mining.miner import mine_rules
 from rcm_rules.mining.notes import NOTED, mention_notes, pair_notes
 from rcm_rules.mining.rule_file import HEADER, beneath, without_mined, write_rules, write_weights
-from rcm_rules.mining.stages import Findings, Stages, with_best_threshold, with_pair_rules
+from rcm_rules.mining.stages import Proposal, Stages, with_best_threshold, with_pair_rules
 from rcm_rules.mining.standards import Rejection
 from rcm_rules.mining.validation import Split, Validation, splits_of, validate
 from rcm_rules.study.across import study_across
@@ -118,19 +118,19 @@ def _mine_across(
 
 def _find(
     study: Study, splits: Sequence[Split], recipe: Recipe, own: Sequence[Rule], progress: Progress
-) -> tuple[Findings, Validation | None]:
+) -> tuple[Proposal, Validation | None]:
     """What is worth writing. A large corpus has one split, whose findings stand."""
     engine = study.engine
     if not splits:
         mined = mine_rules(study, recipe, progress, own=own)
-        return Findings(rules=mined.rules, rejected=mined.rejected), None
+        return Proposal(rules=mined.rules, rejected=mined.rejected), None
     ours = engine.options.first_pass == "model"
     wanted = Stages(ours, ours and engine.ruleset.threshold is None, True)
     validation = validate(splits, recipe, wanted, own, progress)
     if len(splits) == 1:
         return validation.findings[0], validation
     stages = validation.stages
-    found = Findings(mine_conventions(study, recipe) if stages.mentions else [])
+    found = Proposal(mine_conventions(study, recipe) if stages.mentions else [])
     study = found.study(engine, study.batches) if found.mention_rules else study
     found = with_best_threshold(found, study) if stages.threshold else found
     if stages.pairs or "pair rules" not in validation.losses:
@@ -139,7 +139,7 @@ def _find(
     return found, validation
 
 
-def _unproven(found: Findings) -> list[Rejection]:
+def _unproven(found: Proposal) -> list[Rejection]:
     why = "no fold found it, so it could not be tried on held-out documents"
     return [*found.rejected, *(Rejection(rule, why) for rule in found.rules)]
 

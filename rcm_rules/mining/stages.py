@@ -28,7 +28,7 @@ class Stages(NamedTuple):
 
 
 @dataclass
-class Findings:
+class Proposal:
     mention_rules: list[MentionRule] = field(default_factory=list)
     threshold: float | None = None  # a score, if it is not the one in force
     rules: list[Rule] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Findings:
         return Study(engine, [after_dropping(b, engine, self.mention_rules) for b in batches])
 
 
-def with_best_threshold(found: Findings, study: Study) -> Findings:
+def with_best_threshold(found: Proposal, study: Study) -> Proposal:
     """`study` is under what was found so far."""
     best = best_threshold(study)
     if best == study.engine.threshold:
@@ -58,14 +58,14 @@ def with_best_threshold(found: Findings, study: Study) -> Findings:
 
 
 def with_pair_rules(
-    found: Findings,
+    found: Proposal,
     base: Engine,
     study: Study,
     recipe: Recipe,
     stages: Stages,
     own: Sequence[Rule] = (),
     progress: Progress = silent,
-) -> Findings:
+) -> Proposal:
     """`study` has the batches under the mention rules. `own` rules get fitted weights."""
     if found.laid_over(base).threshold != study.engine.threshold:
         study = Study(found.laid_over(base), study.batches)

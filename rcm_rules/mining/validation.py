@@ -8,7 +8,7 @@ from rcm_rules.core.progress import Progress
 from rcm_rules.dsl.syntax import Rule
 from rcm_rules.engine.recipe import Recipe
 from rcm_rules.mining.conventions import mine_conventions
-from rcm_rules.mining.stages import Findings, Stages, with_best_threshold, with_pair_rules
+from rcm_rules.mining.stages import Proposal, Stages, with_best_threshold, with_pair_rules
 from rcm_rules.mining.threshold import gains
 from rcm_rules.scoring.scores import Scores
 from rcm_rules.scoring.significance import paired_bootstrap
@@ -28,7 +28,7 @@ class Validation:
     after: Scores
     stages: Stages  # those that are worth mining
     losses: dict[str, float]  # by what was left out, how much it would have changed the score
-    findings: list[Findings]  # by split
+    findings: list[Proposal]  # by split
 
     def __str__(self) -> str:
         change = paired_bootstrap(self.after, self.before)
@@ -50,9 +50,9 @@ def validate(
 ) -> Validation:
     """A stage is kept only if it raises the score of those kept before it."""
     engine = splits[0].mined.engine
-    found, losses = [Findings() for _ in splits], dict[str, float]()
+    found, losses = [Proposal() for _ in splits], dict[str, float]()
 
-    def scores(findings: Sequence[Findings]) -> Scores:
+    def scores(findings: Sequence[Proposal]) -> Scores:
         studies = [
             f.study(engine, s.held_out.batches) for f, s in zip(findings, splits, strict=True)
         ]
@@ -60,7 +60,7 @@ def validate(
 
     before = best = scores(found)
 
-    def helps(name: str, findings: list[Findings], may_tie: bool = False) -> bool:
+    def helps(name: str, findings: list[Proposal], may_tie: bool = False) -> bool:
         nonlocal found, best
         if [f.statements for f in findings] == [f.statements for f in found]:
             return False
@@ -73,7 +73,7 @@ def validate(
 
     progress("cross-validating", 0, len(splits) + 1)
     mentions = wanted.mentions and helps(
-        "mention rules", [Findings(mine_conventions(split.mined, recipe)) for split in splits]
+        "mention rules", [Proposal(mine_conventions(split.mined, recipe)) for split in splits]
     )
     studies = [
         f.study(engine, split.mined.batches) if f.mention_rules else split.mined

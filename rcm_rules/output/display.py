@@ -28,7 +28,7 @@ class Chain(NamedTuple):
         return " · ".join(filter(None, (self.title, self.facts)))
 
 
-class Decision(NamedTuple):
+class ShownLink(NamedTuple):
     """A link, or the best candidate that the rules turned down."""
 
     antecedent: str  # its words
@@ -73,15 +73,15 @@ class Display:
         span = (anaphor.start, anaphor.end) if isinstance(anaphor, Mention) else anaphor
         return shortened(words(self.document, span))
 
-    def decisions(self, anaphor: Mention | Span) -> list[Decision]:
+    def decisions(self, anaphor: Mention | Span) -> list[ShownLink]:
         id = self.id_of(anaphor)
         rejected = self._chains.rejected.get(id)
         links = (self._chains.links.get(id), *self._chains.merges.get(id, ()), rejected)
         return [self._decision(link, link is not rejected) for link in links if link]
 
-    def _decision(self, link: Link, accepted: bool) -> Decision:
+    def _decision(self, link: Link, accepted: bool) -> ShownLink:
         antecedent = self.mentions.get(link.antecedent)
-        return Decision(
+        return ShownLink(
             self.quote(antecedent) if antecedent else link.antecedent,
             link.antecedent,
             self._places.get(link.antecedent, 0),

@@ -7,7 +7,7 @@ from pathlib import Path
 from rcm_rules.core.document import GlobalLink
 from rcm_rules.core.pages import templates
 from rcm_rules.core.plurals import counted
-from rcm_rules.output.graph import Edge, Graph
+from rcm_rules.output.graph import Graph, GraphEdge
 
 MOST_NODES = 10_000  # beyond which a browser stalls
 MOST_ROWS = 50  # of facts, and of documents, for each node
@@ -15,7 +15,7 @@ MOST_ROWS = 50  # of facts, and of documents, for each node
 
 def page(graph: Graph) -> Iterator[str]:
     nodes = list(graph.nodes.values())[:MOST_NODES]
-    facts: dict[str, list[Edge]] = defaultdict(list)
+    facts: dict[str, list[GraphEdge]] = defaultdict(list)
     for edge in sorted(graph.edges, key=lambda edge: -len(edge.statements)):
         for id in {edge.subject, edge.object}:
             facts[id].append(edge)

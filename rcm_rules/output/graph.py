@@ -31,7 +31,7 @@ class Appearance(NamedTuple):
         return self.entity.global_links
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     id: str
     name: str
     type: str | None
@@ -40,7 +40,7 @@ class Node(NamedTuple):
     appearances: list[Appearance]
 
     @classmethod
-    def of(cls, id: str, appearances: list[Appearance]) -> "Node":
+    def of(cls, id: str, appearances: list[Appearance]) -> "GraphNode":
         entities = [a.entity for a in appearances if a.named] or [a.entity for a in appearances]
         name = _usual_name(Counter(entity.name for entity in entities))
         names = {its for e in entities for its in (e.name, *e.aliases)}
@@ -67,7 +67,7 @@ class Node(NamedTuple):
         }
 
 
-class Edge(NamedTuple):
+class GraphEdge(NamedTuple):
     subject: str
     predicate: str
     object: str
@@ -85,8 +85,8 @@ class Edge(NamedTuple):
 class Graph:
     """The most widely mentioned nodes come first. Nothing depends on the documents' order."""
 
-    nodes: dict[str, Node] = field(default_factory=dict)
-    edges: list[Edge] = field(default_factory=list)
+    nodes: dict[str, GraphNode] = field(default_factory=dict)
+    edges: list[GraphEdge] = field(default_factory=list)
     documents: int = 0
 
     @classmethod
@@ -109,7 +109,7 @@ class Graph:
                         found[node_id(end, record)] = [Appearance(record.document.id, end, True, 1)]
         ends = {statement[side] for statement in statements for side in ("subject", "object")}
         nodes = [
-            Node.of(id, seen)
+            GraphNode.of(id, seen)
             for id, seen in found.items()
             if everything or id in ends or any(map(_is_worth_a_node, seen))
         ]
@@ -148,7 +148,9 @@ def _usual_name(times: Counter[str]) -> str:
     return next(fuller, ranked[0]) if len(parts) == 1 else ranked[0]
 
 
-def _edges(statements: list[dict[str, Any]], nodes: dict[str, Node], loops: bool) -> list[Edge]:
+def _edges(
+    statements: list[dict[str, Any]], nodes: dict[str, GraphNode], loops: bool
+) -> list[GraphEdge]:
     facts: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
     statements.sort(key=lambda s: (-s["score"], s["document"], s["start"], s["evidence"]))
     for statement in statements:
@@ -162,4 +164,4 @@ def _edges(statements: list[dict[str, Any]], nodes: dict[str, Node], loops: bool
         if loops or ends[0] != ends[1]:
             facts.setdefault((ends[0], statement["predicate"], ends[1]), []).append(statement)
     order = sorted(facts, key=lambda f: (nodes[f[0]].name, f[1], nodes[f[2]].name, f))
-    return [Edge(*fact, facts[fact]) for fact in order]
+    return [GraphEdge(*fact, facts[fact]) for fact in order]

@@ -11,7 +11,7 @@ from rcm_rules.core.document import Record
 from rcm_rules.core.marking import Mark, weave
 from rcm_rules.core.terminal import printable
 from rcm_rules.engine.naming import words
-from rcm_rules.output.display import Chain, Decision, Display
+from rcm_rules.output.display import Chain, Display, ShownLink
 
 # The terminal's own palette, which its theme keeps readable.
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -99,7 +99,7 @@ def _entities(display: Display) -> Table:
     return table
 
 
-def _decided(link: Decision) -> list[Text]:
+def _decided(link: ShownLink) -> list[Text]:
     antecedent = link.antecedent if link.accepted else f"not {link.antecedent}"
     scores = " → ".join(dict.fromkeys(filter(None, (link.first_pass_score, link.score))))
     return [_cell(antecedent), _cell(scores), _cell("\n".join(link.reasons))]

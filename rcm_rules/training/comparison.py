@@ -17,7 +17,7 @@ HeldOut = Mapping[str, Sequence[Batch]]  # by the mentions that they have: "give
 _TOLERATED = 0.01  # the loss of CoNLL F1 on one kind of mentions that a gain on the other may buy
 
 
-class Comparison(NamedTuple):
+class ModelComparison(NamedTuple):
     mentions: str
     new: float  # CoNLL F1 without singletons
     old: float
@@ -39,13 +39,13 @@ def scored_by(model: Model, held_out: HeldOut) -> HeldOut:
     return {mentions: list(map(rescored, batches)) for mentions, batches in held_out.items()}
 
 
-def compare(new: Engine, held_out: HeldOut, old: Model) -> list[Comparison]:
+def compare(new: Engine, held_out: HeldOut, old: Model) -> list[ModelComparison]:
     comparisons = []
     for mentions, batches in scored_by(old, held_out).items():
         whole = [Batch(replace(batch.scored, fold=None), batch.key) for batch in batches]
         ours, theirs = _scores(new, held_out[mentions]), _scores(Engine(old), whole)
         change = paired_bootstrap(ours, theirs, samples=2000)
-        comparisons.append(Comparison(mentions, ours.conll, theirs.conll, change))
+        comparisons.append(ModelComparison(mentions, ours.conll, theirs.conll, change))
     return comparisons
 
 
@@ -54,7 +54,7 @@ def _scores(engine: Engine, batches: Sequence[Batch]) -> Scores:
     return study.scores(outcome.links.entity for outcome in study.decide())
 
 
-def is_worse(comparisons: Sequence[Comparison]) -> bool:
+def is_worse(comparisons: Sequence[ModelComparison]) -> bool:
     changes = [comparison.change.difference for comparison in comparisons]
     return sum(changes) < 0 or min(changes) < -_TOLERATED
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rcm_rules.core.document import Record
 from rcm_rules.core.plurals import counted
 from rcm_rules.engine.model import Model, fingerprint
-from rcm_rules.training.comparison import Comparison, is_worse
+from rcm_rules.training.comparison import ModelComparison, is_worse
 
 
 @dataclass
@@ -19,7 +19,8 @@ class Summary:
     disabled: list[str] = field(default_factory=list)
     first_pass: float = 0.0  # CoNLL F1 out of fold, without singletons
     rival: str | None = None  # the "starting" or the "embedded" model
-    comparisons: list[Comparison] = field(default_factory=list)  # with it, before rules are mined
+    # With the rival, before rules are mined.
+    comparisons: list[ModelComparison] = field(default_factory=list)
     restored: bool = False  # the starting model's first pass did better, and was kept
 
     @classmethod

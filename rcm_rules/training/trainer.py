@@ -33,7 +33,7 @@ from rcm_rules.languages import DEFAULT, load_language, load_model
 from rcm_rules.mining.miner import choices_of, mine_rules
 from rcm_rules.mining.notes import NOTED, pair_notes
 from rcm_rules.mining.rule_file import HEADER, write_rules
-from rcm_rules.mining.stages import Findings
+from rcm_rules.mining.stages import Proposal
 from rcm_rules.mining.standards import Judge
 from rcm_rules.study.corpus import Batch, by_fold, listed, require_labels
 from rcm_rules.study.keys import Key
@@ -267,6 +267,6 @@ def _mine(
         firings = [fire(mined, study.engine.compiler, pairs) for pairs in study.pairs]
         PaperRescorer.train(study.pairs, firings, choices).save(model.folder)
         model.parts.append("rescorer")
-    ruled = Study(Findings(rules=mined).laid_over(study.engine), batches[:NOTED])
+    ruled = Study(Proposal(rules=mined).laid_over(study.engine), batches[:NOTED])
     write_rules(path, mined, base, lambda _: text, pair_notes(ruled, mined))
     return len(mined), study.scores(pairs.first_pass.entity for pairs in study.pairs).conll

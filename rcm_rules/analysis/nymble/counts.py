@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 
-class Counts(NamedTuple):
+class KeyedCounts(NamedTuple):
     """One entry for each key and column that was seen, in order of key."""
 
     key: np.ndarray

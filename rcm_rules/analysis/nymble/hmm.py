@@ -12,7 +12,7 @@ import numpy as np
 
 from rcm_rules.analysis.networks import viterbi
 from rcm_rules.analysis.nymble import states
-from rcm_rules.analysis.nymble.counts import Counts
+from rcm_rules.analysis.nymble.counts import KeyedCounts
 from rcm_rules.analysis.nymble.states import Family
 from rcm_rules.analysis.nymble.words import Chunk, hashed, sentences, shape, tags
 from rcm_rules.core.document import Tokens
@@ -29,7 +29,7 @@ _BATCH = 128  # sentences
 
 
 class NameTagger:
-    def __init__(self, families: Sequence[Family], counts: Mapping[str, Counts]) -> None:
+    def __init__(self, families: Sequence[Family], counts: Mapping[str, KeyedCounts]) -> None:
         self.families, self._counts = families, counts
         self._size = size = states.count(families)
         self._legal = states.legal(families)
@@ -70,14 +70,16 @@ class NameTagger:
                 moves += [a * (edge + 1) + b for a, b in zip([edge, *steps], steps, strict=False)]
                 ends.append(steps[-1] * (edge + 1) + edge)
         columns, state = np.concatenate(keys).T, np.array(path)
-        counts = {view: Counts.of(key, state) for view, key in zip(_VIEWS, columns, strict=True)}
+        counts = {
+            view: KeyedCounts.of(key, state) for view, key in zip(_VIEWS, columns, strict=True)
+        }
         # Letters matter for words that are rare, so only those teach them.
         _, index, times = np.unique(columns[WORD], return_inverse=True, return_counts=True)
         rare = times[index] <= 3
         for view in (PREFIX, SUFFIX):
-            counts[_VIEWS[view]] = Counts.of(columns[view][rare], state[rare])
+            counts[_VIEWS[view]] = KeyedCounts.of(columns[view][rare], state[rare])
         after = np.concatenate([columns[BEFORE], np.zeros(len(ends), np.uint32)])
-        return cls(families, {**counts, "move": Counts.of(after, np.array(moves + ends))})
+        return cls(families, {**counts, "move": KeyedCounts.of(after, np.array(moves + ends))})
 
     def save(self, folder: Path) -> None:
         arrays = {
@@ -88,7 +90,7 @@ class NameTagger:
     @classmethod
     def load(cls, folder: Path) -> Self:
         settings, arrays = load_part(folder, "names")
-        counts = {name: Counts.from_arrays(arrays, name) for name in (*_VIEWS, "move")}
+        counts = {name: KeyedCounts.from_arrays(arrays, name) for name in (*_VIEWS, "move")}
         return cls([Family(*fields) for fields in settings["families"]], counts)
 
     def tag(self, documents: Sequence[Tokens]) -> list[list[Chunk]]:

@@ -11,7 +11,7 @@ from rcm_rules.analysis.nymble.words import Chunk, sentences
 from rcm_rules.core.document import Document, Mention, Span, Tokens
 from rcm_rules.core.entity_types import category
 from rcm_rules.core.heads import token_range, with_heads
-from rcm_rules.languages.zh.names import NameSpan, find_names, load_tagger
+from rcm_rules.languages.zh.names import TaggedName, find_names, load_tagger
 from rcm_rules.languages.zh.phrases import UNTYPED, RuleChunker
 from rcm_rules.languages.zh.syntax import Tree
 from rcm_rules.languages.zh.tags import JIEBA_NAMES, universal_tags
@@ -34,7 +34,7 @@ class ChineseAnalyser:
         return vectors(words)
 
 
-def _analysed(document: Document, folded: str, names: list[NameSpan]) -> Document:
+def _analysed(document: Document, folded: str, names: list[TaggedName]) -> Document:
     given = document.tokens
     tokens = tagged(given) if given else segment(document.text, folded, _cuts(document, names))
     assert tokens.lemma is not None and tokens.xpos is not None
@@ -56,14 +56,14 @@ def _analysed(document: Document, folded: str, names: list[NameSpan]) -> Documen
     return with_heads(replace(document, tokens=tokens, mentions=mentions))
 
 
-def _cuts(document: Document, names: list[NameSpan]) -> list[int]:
+def _cuts(document: Document, names: list[TaggedName]) -> list[int]:
     """Words end where mentions do: the given ones, or else the names that were found."""
     if document.mentions is None:
         return [at for name in names for at in name[:2]]
     return [at for m in document.mentions for at in (m.start, m.end, *(m.head or ()))]
 
 
-def _given_names(document: Document, found: list[NameSpan]) -> list[NameSpan]:
+def _given_names(document: Document, found: list[TaggedName]) -> list[TaggedName]:
     ending = {name.end: name for name in found}
     names = []
     for mention in document.mentions or ():
@@ -73,7 +73,7 @@ def _given_names(document: Document, found: list[NameSpan]) -> list[NameSpan]:
             # With no head, the span may hold a title before the name.
             start = max(start, ours.start) if ours and not mention.head else start
             names.append(
-                NameSpan(start, end, _ace(mention.type) or (ours.type if ours else UNTYPED))
+                TaggedName(start, end, _ace(mention.type) or (ours.type if ours else UNTYPED))
             )
     return names
 
@@ -82,7 +82,7 @@ def _ace(label: str | None) -> str | None:
     return {"person": "PER", "organization": "ORG", "place": "GPE"}.get(category(label))
 
 
-def _chunks(tokens: Tokens, names: list[NameSpan]) -> list[Chunk]:
+def _chunks(tokens: Tokens, names: list[TaggedName]) -> list[Chunk]:
     """The names as runs of whole words in one sentence. Of two that overlap, the first stays."""
     chunks: list[Chunk] = []
     taken: set[int] = set()

@@ -24,7 +24,7 @@ _WORDS_AT_ONCE = 20_000
 _LONGEST = 30  # characters of a name that is looked for again
 
 
-class NameSpan(NamedTuple):
+class TaggedName(NamedTuple):
     start: int
     end: int
     type: str
@@ -52,9 +52,9 @@ def load_tagger(folder: Path = FOLDER) -> CrfTagger:
 
 def find_names(
     texts: Sequence[str], words: Sequence[Tokens], tagger: CrfTagger
-) -> list[list[NameSpan]]:
+) -> list[list[TaggedName]]:
     """For each folded text, names in order that do not overlap."""
-    found: list[list[NameSpan]] = [[] for _ in texts]
+    found: list[list[TaggedName]] = [[] for _ in texts]
     for batch, offsets in _batches(words):
         first = 0
         labels = tagger.labels(characters(batch))
@@ -63,7 +63,7 @@ def find_names(
             first = row if part in (FIRST, ONLY) else first
             if part in (LAST, ONLY):
                 number, start = offsets[first]
-                found[number].append(NameSpan(start, offsets[row][1] + 1, TYPES[kind]))
+                found[number].append(TaggedName(start, offsets[row][1] + 1, TYPES[kind]))
     return [_spread(*each) for each in zip(texts, words, found, strict=True)]
 
 
@@ -91,7 +91,7 @@ def _batches(words: Sequence[Tokens]) -> Iterator[tuple[Tokens, list[tuple[int, 
         yield batch(), offsets
 
 
-def _spread(text: str, tokens: Tokens, names: list[NameSpan]) -> list[NameSpan]:
+def _spread(text: str, tokens: Tokens, names: list[TaggedName]) -> list[TaggedName]:
     """Give each name its commonest type, and find it wherever the tagger missed it."""
     names = [name for name in names if any(map(str.isalnum, text[name.start : name.end]))]
     votes = Counter((text[start:end], label) for start, end, label in names)
@@ -117,7 +117,7 @@ def _spread(text: str, tokens: Tokens, names: list[NameSpan]) -> list[NameSpan]:
         ]
         if end := max([*known, spans.get(start, 0)]):
             name = text[start:end]
-            spread.append(NameSpan(start, end, ace_type(name, types.get(name, "PER"))))
+            spread.append(TaggedName(start, end, ace_type(name, types.get(name, "PER"))))
             reached = end
     return spread
 
