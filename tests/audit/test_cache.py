@@ -78,9 +78,11 @@ def test_whatever_could_change_the_answer_changes_the_key(cache, misses, tmp_pat
         {"id": "other"},
     ):
         assert missed([replace(record, document=replace(document, **change))])
-    for options in ({"relations": "none"}, {"threshold": 0.9}, {"mapping": "ace2005"}):
+    for options in ({"relations": "none"}, {"mapping": "ace2005"}):
         assert missed([record], **options)
+    assert not missed([record], threshold=0.9)  # it moves only the scores of given chains
     assert missed([record], [record], first_pass="given")
+    assert missed([record], [record], first_pass="given", threshold=0.9)
     unlinked = replace(record, chains=replace(record.chains, entity={}))
     assert missed([record], [unlinked], first_pass="given")
     assert not missed([unlinked])  # the key is no part of what is kept
