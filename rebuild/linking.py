@@ -21,7 +21,6 @@ from rcm_rules.formats import read
 from rcm_rules.resolver import load
 from rcm_rules.study.across import study_across
 from rcm_rules.study.cache import Cache
-from rcm_rules.study.corpus import listed
 from rcm_rules.tables.pairs import PairTable
 
 _FEWEST = 8  # documents that use a word whose frequency is kept
@@ -54,8 +53,7 @@ def examples(keys: list[Record], engine: CollectionEngine, stories: bool) -> Ite
     )
     truth = batch.key.truth(pairs)
     if stories:  # ECB+ seldom joins even "Los Angeles" between two stories, so that says nothing
-        ids = [key.document.id for key in listed(keys)]
-        story = np.array([id.partition("_")[0] + id[-4:] for id in ids])
+        story = np.array([id.partition("_")[0] + id[-4:] for id in table.sources])
         one, other = (story[source] for source in pairs.both("source"))
         truth[(truth == 0) & (one != other) & pairs.column("same_name")] = -1
     pairs, truth = pairs.take(np.flatnonzero(truth >= 0)), truth[truth >= 0]

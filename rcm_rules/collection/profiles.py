@@ -24,6 +24,7 @@ _MOST_MENTIONS = 12  # of an entity, whose words and surroundings are read
 _REACH = 60  # characters on either side of a mention
 _LONGEST = 120  # characters of a mention
 _AND = re.compile(",| and | or ")
+_ACRONYM = re.compile("[A-Z]{3,5}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -189,6 +190,8 @@ class Profiler:
 def is_named(entity: Entity, mentions: Sequence[Mention]) -> bool:
     """Whether the text calls it by a proper name, or the user's list does."""
     by_name = any(mention.kind == "name" or mention.stands_for for mention in mentions)
+    # The analyser often takes an acronym for a common noun.
+    by_name |= bool(_ACRONYM.fullmatch(entity.name)) and entity.name.lower() not in ordinary_words()
     return bool(entity.known_id) or (by_name and _is_proper(entity.name))
 
 

@@ -130,11 +130,15 @@ class TableBuilder:
         return start, start + mention.end - mention.start
 
     def _order(self, columns: dict[str, np.ndarray]) -> np.ndarray:
-        """Longer names first, and those of one name together, the best attested first."""
-        names, places = self._vocabulary.distinct(columns["name_words"])
-        length = np.array([len(name.split()) for name in names], int)[places]
+        """Longer names first, and those of one name together, the most fully described first."""
+
+        def words(column: str) -> np.ndarray:
+            strings, places = self._vocabulary.distinct(columns[column])
+            return np.array([len(string.split()) for string in strings], int)[places]
+
         pronoun = columns["kind"] == self._vocabulary.code("pronoun")
-        return np.lexsort((-columns["size"], columns["name_words"], -length, pronoun))
+        fullness = columns["place"], -columns["size"], -words("content")
+        return np.lexsort((*fullness, columns["name_words"], -words("name_words"), pronoun))
 
     def _vectors(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A vector for each different set of describing nouns, and each row's place among them."""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rcm_rules.collection.database import identity
 from rcm_rules.collection.engine import CollectionEngine
 from rcm_rules.core.document import Record
 from rcm_rules.core.errors import Diagnostic, RcmError
@@ -86,7 +87,8 @@ def study_across(
     scheduler: str | None = None,
 ) -> CollectionStudy:
     """Resolve each document without its key, and lay the key over the entities that result."""
-    keys, results = listed(records), []
+    # In the order in which `rcm link` takes them, since that breaks ties.
+    keys, results = sorted(listed(records), key=lambda key: identity(key.document)[::-1]), []
     _require_labels_across(keys)
     shards = map(tasks.Shard, batches((key.document for key in keys), lambda document: document))
     plan = Plan(jobs, scheduler, cache.store if cache else None)

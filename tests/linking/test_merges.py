@@ -11,6 +11,7 @@ ONE = [
     ("Dr. Ina Voss", "Ina Voss", "{} treats horses.", "Nobody blamed {}."),
     ("Harlan Foods Inc.", "Harlan Foods", "{} cut prices.", "Shares in {} fell."),
     ("the United States", "the U.S.", "Snow fell in {} today.", "She moved to {} in May."),
+    ("IBM", "IBM", "Nobody blamed {}.", "Analysts praised {} for its results."),
     ("Robert Tallis", "Bob Tallis", "{} scored twice.", "The club sold {}."),
     ("Carl A. Wendt", "Carl Wendt", "{} drew the plan.", "They thanked {}."),
     ("the Harbour Pilots Association", "the HPA", "Then {} met.", "Owners told {} to act."),
