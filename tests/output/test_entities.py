@@ -1,6 +1,7 @@
 import pytest
 from output.marked import resolved
 
+from rcm_rules.core.document import Entity
 from rcm_rules.core.errors import RcmError
 from rcm_rules.engine.known import KnownEntities, KnownEntity
 from rcm_rules.engine.known_files import read_known
@@ -31,14 +32,14 @@ def test_best_name(marked, name):
 
 def test_aliases_are_the_other_names():
     entity = first("[Voss]1 [she]1 [Ina Voss]1 [the mayor]1 [Ina]1 [Voss]1", type="PER")
-    assert entity == ("e1", "Ina Voss", "PER", ("Voss", "Ina"), None)
+    assert entity == Entity("e1", "Ina Voss", "PER", ("Voss", "Ina"))
 
 
 def test_a_modifier_gives_the_name_it_stands_for():
     record = resolved("[Syrian]1 leader; [it]1 [it]1", {"1": "ORG"})
     record.document.mentions[0].stands_for = "Syria"
     record.document.mentions[0].type = "GPE"
-    assert describe(record.document, record.chains.entity) == [("e1", "Syria", "GPE", (), None)]
+    assert describe(record.document, record.chains.entity) == [Entity("e1", "Syria", "GPE")]
 
 
 KNOWN = KnownEntities(

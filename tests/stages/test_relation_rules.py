@@ -14,7 +14,7 @@ BLOCKS = """relation rule blocks:
 def facts(result, nouns=False):
     document = result.document
     name = {m.id: m.stands_for or document.text[slice(*m.head)] for m in document.mentions}
-    wanted = [r for r in document.relations if (r.type == "NOUN") == nouns]
+    wanted = [r for r in document.relations if (r.type == "NOUN") == nouns and r.type != "FACT"]
     return {f"{name[r.arg1]} {r.subtype or r.type} {name[r.arg2]}" for r in wanted}
 
 
