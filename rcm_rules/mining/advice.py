@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rcm_rules.core.plurals import counted
-from rcm_rules.engine.recipe import Recipe
 from rcm_rules.mining.stages import Proposal
 from rcm_rules.mining.validation import Validation
 from rcm_rules.study.study import Study
@@ -12,9 +11,7 @@ from rcm_rules.study.study import Study
 _FEW = 10  # documents
 
 
-def advise(
-    study: Study, found: Proposal, validation: Validation | None, recipe: Recipe
-) -> Iterator[str]:
+def advise(study: Study, found: Proposal, validation: Validation | None) -> Iterator[str]:
     for stage, change in validation.losses.items() if validation else ():
         yield f"left out {stage}, which changed the held-out score by {100 * change:+.1f}"
     if found.statements:

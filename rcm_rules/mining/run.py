@@ -77,7 +77,7 @@ def mine(
         return _mine_across(whole, standards, base, path, fit_weights, progress)
     if judgments is None:
         require_labels(corpus)
-        corpus, engine = _without_leaks(corpus, engine)
+        engine = _without_leaks(corpus, engine)
     else:
         # Judged pairs are mostly a rule's own firings: they tell no base rate, and no score.
         standards = replace(standards, beat_base_rate=False, cross_validate=False)
@@ -98,7 +98,7 @@ def mine(
 
     changes = write_rules(path, [*found.mention_rules, *rules], base, amend, notes)
     changes += write_weights([rule for rule in found.rules if not rule.origin])
-    advice = list(advise(study, found, validation, standards))
+    advice = list(advise(study, found, validation))
     mined = found.mention_rules, found.threshold
     return Report(len(corpus), rules, found.rejected, changes, *mined, validation, advice)
 
@@ -159,11 +159,11 @@ def _folds(corpus: list[Record], recipe: Recipe) -> tuple[list[list[Record]], in
     return parts, count if size <= _LARGE else 1
 
 
-def _without_leaks(corpus: list[Record], engine: Engine) -> tuple[list[Record], Engine]:
+def _without_leaks(corpus: list[Record], engine: Engine) -> Engine:
     if engine.options.relations in ("auto", "given") and reveal_chains(corpus):
         options = replace(engine.options, relations="tagged")
-        return corpus, Engine(engine.model, engine.layers, options, engine.known)
-    return corpus, engine
+        return Engine(engine.model, engine.layers, options, engine.known)
+    return engine
 
 
 def _weighted(engine: Engine) -> list[Rule]:

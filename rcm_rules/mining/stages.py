@@ -67,8 +67,8 @@ def with_pair_rules(
     progress: Progress = silent,
 ) -> Proposal:
     """`study` has the batches under the mention rules. `own` rules get fitted weights."""
-    if found.laid_over(base).threshold != study.engine.threshold:
-        study = Study(found.laid_over(base), study.batches)
+    if (engine := found.laid_over(base)).threshold != study.engine.threshold:
+        study = Study(engine, study.batches)
     mined = mine_rules(study, recipe, progress, own=own, free_threshold=stages.threshold)
     found = replace(found, rules=mined.rules, rejected=mined.rejected)
     if not (stages.threshold and mined.rules):
